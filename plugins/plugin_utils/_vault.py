@@ -1,0 +1,50 @@
+"""Plain copies of files that Ansible Vault encrypted, whole or value by value."""
+
+from __future__ import annotations
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+from ..module_utils._base.files import decode, read_bytes, write_file
+from ..module_utils._base.yaml_text import events
+
+__all__ = ["decrypted_copy"]
+
+_HEADER = b"$ANSIBLE_VAULT;"
+
+
+def decrypted_copy(path: Path, target: Path, *, vault: Any) -> Path:
+    """`path` itself if nothing in it is encrypted, else `target`, which then holds it in the clear."""
+    encrypted = [file for file in _files(path) if _HEADER in read_bytes(file)]
+    if not encrypted:
+        return path
+    if path.is_dir():
+        shutil.copytree(path, target)
+    for file in encrypted:
+        write_file(target / file.relative_to(path), _decrypt(file, vault))
+    return target
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    return [
+        file
+        for file in path.rglob("*")
+        if file.suffix in (".yml", ".yaml", ".json") and file.is_file() and "/." not in f"/{file.relative_to(path)}"
+    ]
+
+
+def _decrypt(file: Path, vault: Any) -> bytes:
+    data = read_bytes(file)
+    if data.startswith(_HEADER):
+        return bytes(vault.decrypt(data))
+    # Only the encrypted values are replaced, so that the rest is still read as kubectl would read it.
+    text = decode(data, source=str(file))
+    for event in reversed([event for event in events(text, source=str(file)) if getattr(event, "tag", "") == "!vault"]):
+        start, end = event.start_mark.index, event.end_mark.index
+        plain = json.dumps(vault.decrypt(event.value).decode(), ensure_ascii=False)
+        text = text[:start] + plain + "\n" * text.count("\n", start, end) + text[end:]
+    return text.encode()
