@@ -23,3 +23,5 @@ lint: tools
 	"$(TOOLS)/bin/ruff" format --check .
 	"$(TOOLS)/bin/mypy"
 	"$(TOOLS)/bin/ansible-lint"
+
+include $(wildcard mk/*.mk)

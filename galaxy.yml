@@ -28,6 +28,7 @@ build_ignore:
   - dist
   - environment.yml
   - extensions
+  - mk
   - pyproject.toml
   - tests/conftest.py
   - tests/integration
