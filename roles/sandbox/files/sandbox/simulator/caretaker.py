@@ -1,0 +1,49 @@
+"""Keeps a sandbox that nobody looks after from filling the disk, or from running for ever."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+
+from plugins.module_utils._base.deadline import Deadline
+from plugins.module_utils._base.errors import InputError
+
+from ..components import SIMULATOR
+from ..home import Home, Record
+
+__all__ = ["Caretaker"]
+
+_LOG_BYTES = 10 * 1024 * 1024
+
+
+class Caretaker:
+    def __init__(self, home: Home, record: Record) -> None:
+        self._home = home
+        self._record = record
+        self._next = Deadline(0)
+
+    def wanted(self) -> bool:
+        """False, after ending the other processes, once the folder was deleted or the owner has ended."""
+        if self._next.remaining:
+            return True
+        self._next = Deadline(1)
+        with contextlib.suppress(InputError):
+            self._record = self._home.read() or self._record
+        orphaned = self._record.owner is not None and not self._record.owner.alive
+        if self._home.record_file.exists() and not orphaned:
+            self._trim_logs()
+            return True
+        for name, process in self._record.processes.items():
+            if name != SIMULATOR:
+                process.end()
+        if orphaned:
+            with contextlib.suppress(OSError):
+                shutil.rmtree(self._home.path.resolve())
+        return False
+
+    def _trim_logs(self) -> None:
+        for log in map(self._home.log, self._record.processes):
+            with contextlib.suppress(OSError):
+                if log.stat().st_size > _LOG_BYTES:
+                    os.truncate(log, 0)
