@@ -1,0 +1,3 @@
+---
+# The cluster is there already, and no stack describes it.
+[]

@@ -1,0 +1,20 @@
+---
+# A wrong setting on one host stops all of them, before anything is built.
+- name: Show the target
+  slipway.cluster.target:
+    stage: provision
+    state: "{{ provision_state | default('present', true) }}"
+  register: __provision_target
+  any_errors_fatal: true
+
+- name: Choose the provisioner
+  ansible.builtin.include_tasks: "{{ __provision_target.provisioner }}.yml"
+  vars:
+    _provision_state: "{{ __provision_target.state }}"
+    _provision_dir: "{{ __provision_target.host_dir }}"
+    _provision_expected_plan: "{{ __provision_target.expected.infra }}"
+
+- name: Keep the outputs
+  ansible.builtin.set_fact:
+    provision_result: "{{ _provision_result }}"
+    provision_outputs: "{{ _provision_result.outputs | default({}) }}"
