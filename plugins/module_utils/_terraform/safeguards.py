@@ -1,0 +1,119 @@
+"""Refusals that keep a state from being lost, left behind or shared."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import shlex
+from pathlib import Path
+
+from .._base.data import digest
+from .._base.errors import SlipwayError
+from .._base.files import private_dir
+from .location import Location
+from .options import Options
+from .records import read_record, record_text, write_record
+from .sources import RECORD
+
+__all__ = ["check_state", "claim", "in_use", "note_state", "refuse_vanishing_state", "shared_state"]
+
+_DISPOSABLE = ("AWX_PRIVATE_DATA_DIR", "AWX_ISOLATED_DATA_DIR", "AWX_HOST", "CI", "JENKINS_URL", "TF_BUILD")
+
+
+def in_use(file: Path | None) -> bool:
+    """Whether a local state tracks resources. One that cannot be read, such as an encrypted one, may."""
+    if not file or not file.is_file() or not file.stat().st_size:
+        return False
+    try:
+        return bool(json.loads(file.read_bytes()).get("resources", True))
+    except (ValueError, AttributeError):
+        return True
+
+
+def refuse_vanishing_state(options: Options, what: str) -> None:
+    sign = next((name for name in _DISPOSABLE if os.environ.get(name, "").lower() not in ("", "0", "false")), None)
+    if sign and not options.allow_local_state:
+        raise SlipwayError(
+            f"{what} would be kept on this disk only, and {sign} says that this is a job whose disk may vanish.",
+            hint="Use a remote backend (provision_backend_type, provision_gitlab_state). "
+            "If the disk does last: -e provision_allow_local_state=true",
+        )
+
+
+def shared_state(name: str, hosts: list[str]) -> SlipwayError:
+    return SlipwayError(
+        f"The hosts {' and '.join(hosts)} resolve to one Terraform state ({name}), so each would undo the other.",
+        hint="Give each its own provision_workspace, provision_gitlab_state or key in provision_backend.",
+    )
+
+
+def check_state(options: Options, location: Location) -> None:
+    if location.file:
+        refuse_vanishing_state(options, f"The state {location.file}")
+    if not options.switch_state:
+        _refuse_leaving(options, location)
+
+
+def _refuse_leaving(options: Options, location: Location) -> None:
+    lift = "To leave it behind on purpose: -e provision_switch_state=true"
+    last = (
+        read_record(Path(options.work_dir, RECORD)).get("states", {}).get(location.workspace)
+        if options.work_dir
+        else None
+    )
+    if last == _portable(options, location):
+        return
+    if last and (not last.startswith("/") or in_use(Path(last))) and last != "." and not in_use(location.file):
+        raise SlipwayError(
+            f"The last run used the state {last}, which tracks resources, but this one would use {location.name}.",
+            hint=f"Restore the settings, or move the state with `terraform state pull` and `state push`. {lift}",
+        )
+    if in_use(location.file):
+        return
+    for file in (location.private, None if options.state_file else location.beside):
+        if not in_use(file):
+            continue
+        keep = f"To go on with it: -e {shlex.quote(f'provision_state_file={file}')}"
+        move = "Move it with `terraform init -migrate-state` or `state push`."
+        raise SlipwayError(
+            f"{file} tracks resources, but this run would use {location.name} and create them again.",
+            hint=f"{keep if location.file else move}\n{lift}",
+        )
+
+
+def _portable(options: Options, location: Location) -> str:
+    """The working folder's own state is recorded as ".", so that the folder can be moved."""
+    return "." if location.file and location.file == location.private else location.name
+
+
+def note_state(options: Options, location: Location, *, used: bool) -> None:
+    """Remember which state this working folder goes with, for as long as that tracks resources."""
+    if options.work_dir:
+        path = Path(options.work_dir, RECORD)
+        states = {**read_record(path).get("states", {}), location.workspace: used and _portable(options, location)}
+        write_record(path, {"states": {workspace: name for workspace, name in states.items() if name}})
+    if not used and (file := _claim_file(options, location)):
+        file.unlink(missing_ok=True)
+
+
+def _claim_file(options: Options, location: Location) -> Path | None:
+    private = location.file and location.file == location.private
+    if not options.owner or not options.claims_dir or private:
+        return None
+    return Path(options.claims_dir, digest(location.name)[7:39] + ".json")
+
+
+def claim(options: Options, location: Location) -> None:
+    """Refuse a state that another owner uses. Of two runs that start together, only one can create the link."""
+    if not (file := _claim_file(options, location)):
+        return
+    if not options.check_mode and not file.exists():
+        draft = private_dir(file.parent) / f".{os.getpid()}"
+        draft.write_text(record_text({"owner": options.owner, "state": location.name}))
+        with contextlib.suppress(FileExistsError):
+            os.link(draft, file)
+        draft.unlink()
+    if (owner := read_record(file).get("owner", options.owner)) != options.owner:
+        error = shared_state(location.name, [str(owner), str(options.owner)])
+        raise SlipwayError(error.message, hint=f"{error.hint} If the host was only renamed, delete {file}.")

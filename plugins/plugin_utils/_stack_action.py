@@ -1,0 +1,63 @@
+"""The controller's side of the modules that run Terraform: shipped stacks, and stacks on their way to a bastion."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import ClassVar
+
+from ansible import constants
+
+from ..module_utils._base.data import Json, digest
+from ..module_utils._terraform.sources import RECORD, copy_stack
+from ._action import SlipwayAction
+
+__all__ = ["StackAction", "shipped_stack"]
+
+_SHIPPED = Path(__file__).resolve().parents[2] / "terraform"
+
+
+def shipped_stack(name: str) -> Path | None:
+    return _SHIPPED / name if name.replace("-", "").isalnum() and (_SHIPPED / name).is_dir() else None
+
+
+class StackAction(SlipwayAction):
+    INPUTS: ClassVar[tuple[str, ...]] = ("variable_files", "backend_files")
+    PLACES: ClassVar[tuple[str, ...]] = (
+        "work_dir",
+        "state_file",
+        "plugin_dirs",
+        "claims_dir",
+        "check_dir",
+        "kubeconfig_dest",
+        "outputs_dest",
+        "report_dest",
+    )
+
+    def arguments(self, given: Json, task_vars: Json) -> Json:
+        given = super().arguments(given, task_vars)
+        if "/" in str(given.get("binary")):
+            given["binary"] = self.place(given["binary"])
+        if self._local and self._task.check_mode and not given.get("check_dir"):
+            slot = digest(
+                [task_vars.get("inventory_hostname"), given.get("kubeconfig_dest"), given.get("outputs_dest")]
+            )
+            given["check_dir"] = str(Path(constants.DEFAULT_LOCAL_TMP, slot[7:23]))
+        return given
+
+    def stack(self, name: str) -> tuple[str, bool]:
+        """Where the module finds this stack, and whether it must work on a copy."""
+        folder, shipped = self._existing(name), shipped_stack(name)
+        # A folder of variables that is named after a shipped stack does not hide it.
+        if shipped and not (folder and any(folder.glob("*.tf*"))):
+            folder = shipped
+        if folder is None or not folder.is_dir():
+            return self.place(name), False
+        folder = folder.resolve()
+        if self._local:
+            return str(folder), folder.is_relative_to(_SHIPPED)
+        bundle = self._scratch / "bundle" / "stack"
+        inside = copy_stack(folder, bundle).relative_to(bundle)
+        (bundle / RECORD).unlink()
+        carried = f"{self._deliver(bundle, 'stack')}/{inside}"
+        self._copies[str(folder)] = carried
+        return carried, True
