@@ -1,0 +1,6 @@
+---
+global:
+  istioNamespace: istio-system
+base:
+  validationFailurePolicy: Ignore
+defaultRevision: default

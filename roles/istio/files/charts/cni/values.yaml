@@ -1,0 +1,4 @@
+---
+global:
+  hub: registry.invalid/sample
+  tag: latest

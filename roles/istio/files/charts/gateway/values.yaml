@@ -1,0 +1,9 @@
+---
+revision: ""
+replicaCount: 1
+nodeSelector: {}
+podAnnotations: {}
+service:
+  type: LoadBalancer
+  loadBalancerIP: ""
+  annotations: {}

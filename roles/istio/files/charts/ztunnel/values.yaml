@@ -1,0 +1,3 @@
+---
+hub: registry.invalid/sample
+tag: latest

@@ -1,0 +1,3 @@
+---
+# Importing this file loads the role's variables, and costs no task.
+[]

@@ -1,0 +1,31 @@
+---
+istio_addons: >-
+  {{ _istio_variables | slipway.cluster.istio_addons(lookup('slipway.cluster.settings')) }}
+
+_istio_variables:
+  istio_state: "{{ istio_state }}"
+  istio_namespace: "{{ istio_namespace }}"
+  istio_release_name: "{{ istio_release_name }}"
+  istio_version: "{{ istio_version }}"
+  istio_mode: "{{ istio_mode }}"
+  istio_cni: "{{ istio_cni }}"
+  istio_platform: "{{ istio_platform }}"
+  istio_hub: "{{ istio_hub }}"
+  istio_mesh_config: "{{ istio_mesh_config }}"
+  istio_namespaces: "{{ istio_namespaces }}"
+  istio_strict_mtls: "{{ istio_strict_mtls }}"
+  istio_revisions: "{{ istio_revisions }}"
+  istio_ingress_gateway: "{{ istio_ingress_gateway }}"
+  istio_ingress_service_type: "{{ istio_ingress_service_type }}"
+  istio_ingress_address: "{{ istio_ingress_address }}"
+  istio_egress_gateway: "{{ istio_egress_gateway }}"
+  istio_gateway_namespace: "{{ istio_gateway_namespace }}"
+  istio_base_release_name: "{{ istio_base_release_name }}"
+  istio_ingress_release_name: "{{ istio_ingress_release_name }}"
+  istio_egress_release_name: "{{ istio_egress_release_name }}"
+  istio_values: "{{ istio_values }}"
+  istio_base_values: "{{ istio_base_values }}"
+  istio_cni_values: "{{ istio_cni_values }}"
+  istio_ztunnel_values: "{{ istio_ztunnel_values }}"
+  istio_ingress_values: "{{ istio_ingress_values }}"
+  istio_egress_values: "{{ istio_egress_values }}"

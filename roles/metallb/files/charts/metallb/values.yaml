@@ -1,0 +1,9 @@
+---
+controller:
+  logLevel: info
+speaker:
+  logLevel: info
+  frr:
+    enabled: false
+frrk8s:
+  enabled: true

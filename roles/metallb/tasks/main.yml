@@ -1,0 +1,8 @@
+---
+- name: Install MetalLB
+  ansible.builtin.import_role:
+    name: slipway.cluster.bootstrap
+    tasks_from: install
+    rolespec_validate: false
+  vars:
+    bootstrap_install: "{{ metallb_addons }}"

@@ -1,0 +1,7 @@
+---
+galaxy_info:
+  author: The Slipway maintainers
+  description: Install Service Catalog
+  license: GPL-3.0-or-later
+  min_ansible_version: "2.19"
+  standalone: false

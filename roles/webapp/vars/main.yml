@@ -1,0 +1,2 @@
+---
+webapp_addons: "{{ webapp_apps | slipway.cluster.webapp_addons }}"
