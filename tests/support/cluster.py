@@ -17,10 +17,10 @@ from tests.support.ansible import ROOT, environment
 SANDBOX = ROOT / "roles/sandbox/files/sandbox"
 
 
-def sandbox(command, folder, *flags, env=None, fails=False):
+def sandbox(command, folder, *flags, env=None, python=sys.executable, fails=False):
     """Run the sandbox program. Returns its JSON, or its message if it `fails`."""
     done = subprocess.run(
-        [sys.executable, SANDBOX, command, "--dir", folder, *flags],
+        [python, SANDBOX, command, "--dir", folder, *flags],
         capture_output=True,
         text=True,
         env=environment(**(env or {})),
@@ -109,7 +109,7 @@ class Cluster:
 
 @contextlib.contextmanager
 def start_cluster(folder, *, nodes=True, webhooks=False):
-    """A sandbox in a new subfolder of `folder`. Without `nodes` it is only etcd and the API server."""
+    """A sandbox in a new subfolder of `folder`. Without `nodes`, no controller and no simulator runs."""
     home = Path(folder) / "sandbox"
     flags = ["--mode", "full" if nodes else "api", "--owner", str(os.getpid()), *(["--webhooks"] if webhooks else [])]
     try:

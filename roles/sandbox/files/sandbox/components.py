@@ -13,9 +13,11 @@ from plugins.module_utils._base.requirements import find_program
 from .credentials import SYSTEM
 from .home import Home, Record
 
-__all__ = ["APISERVER", "ETCD", "SIMULATOR", "command", "names", "prepare"]
+__all__ = ["APISERVER", "ETCD", "command", "names", "prepare"]
 
-ETCD, APISERVER, SIMULATOR = "etcd", "kube-apiserver", "simulator"
+ETCD, APISERVER = "etcd", "kube-apiserver"
+# This program itself: the simulator and the caretaker, or only the caretaker where nothing is simulated.
+_SIMULATOR, _CARETAKER = "simulator", "caretaker"
 _CONTROLLERS, _SCHEDULER = "kube-controller-manager", "kube-scheduler"
 _SOCKETS = ("client.sock:0", "peer.sock:0")
 _CLIENT = ("--kubeconfig=pki/system.kubeconfig", "--secure-port=0", "--leader-elect=false")
@@ -36,7 +38,8 @@ _AUDIT_POLICY = {
 
 def names(record: Record) -> tuple[str, ...]:
     """The components in the order of their start."""
-    return (ETCD, APISERVER) if record.mode == "api" else (ETCD, APISERVER, _CONTROLLERS, _SCHEDULER, SIMULATOR)
+    rest = (_CARETAKER,) if record.mode == "api" else (_CONTROLLERS, _SCHEDULER, _SIMULATOR)
+    return (ETCD, APISERVER, *rest)
 
 
 def _program(name: str) -> str:
@@ -97,7 +100,7 @@ def _apiserver(record: Record) -> list[str]:
 
 
 def command(name: str, record: Record) -> list[str]:
-    if name == SIMULATOR:
+    if name in (_SIMULATOR, _CARETAKER):
         return [sys.executable, str(Path(__file__).resolve().parent), "simulate", "--dir=."]
     flags = {
         ETCD: _etcd(),

@@ -68,7 +68,9 @@ class Home:
                     f"The sandbox in {self.path} has format {stored['format']}, and this Slipway reads {FORMAT}.",
                     hint="Use the newer Slipway that made it.",
                 )
-            processes = {name: Process(**fields) for name, fields in stored["processes"].items()}
+            listed = {name: Process(**fields) for name, fields in stored["processes"].items()}
+            # The record in a copy of the folder names the processes of the original.
+            processes = {name: process for name, process in listed.items() if not process.works_outside(self.path)}
             return Record(**{**stored, "processes": processes, "owner": stored["owner"] and Process(**stored["owner"])})
         except (ValueError, TypeError, KeyError, AttributeError):
             raise InputError(

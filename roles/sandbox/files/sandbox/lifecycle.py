@@ -38,8 +38,9 @@ def up(
         record = home.read() or home.create()
         wanted = (mode or record.mode, record.webhooks if webhooks is None else webhooks)
         if wanted != (record.mode, record.webhooks):
+            # Controllers can join a running API server. Any other change takes a restart.
+            record.started &= (record.mode, record.webhooks) == ("api", wanted[1])
             record.mode, record.webhooks = wanted
-            record.started = False
         if owner is not None:
             record.owner = Process.of(owner)
             home.write(record)
@@ -78,8 +79,10 @@ def down(home: Home) -> Json:
 
 
 def status(home: Home) -> Json:
+    """Where there is no sandbox yet, this fails if none could be made."""
     record = home.read()
     if record is None:
+        _require_programs(Record())
         return {"changed": False, "exists": False, "running": False}
     return {**_describe(home, record), "changed": False, "running": not _needing_start(home, record, patience=0)}
 

@@ -44,6 +44,12 @@ class Process:
     def alive(self) -> bool:
         return _birth(self.pid) == self.birth
 
+    def works_outside(self, folder: Path) -> bool:
+        try:
+            return not folder.samefile(f"/proc/{self.pid}/cwd")
+        except OSError:
+            return False
+
     def end(self) -> bool:
         """Kill the process and say whether it was running. Only etcd has data, and it syncs every write."""
         if not self.alive:

@@ -9,7 +9,6 @@ import shutil
 from plugins.module_utils._base.deadline import Deadline
 from plugins.module_utils._base.errors import InputError
 
-from ..components import SIMULATOR
 from ..home import Home, Record
 
 __all__ = ["Caretaker"]
@@ -34,8 +33,8 @@ class Caretaker:
         if self._home.record_file.exists() and not orphaned:
             self._trim_logs()
             return True
-        for name, process in self._record.processes.items():
-            if name != SIMULATOR:
+        for process in self._record.processes.values():
+            if process.pid != os.getpid():
                 process.end()
         if orphaned:
             with contextlib.suppress(OSError):

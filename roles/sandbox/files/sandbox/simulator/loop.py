@@ -125,7 +125,11 @@ def simulate(home: Home) -> Json:
     if record is None:
         raise InputError(f"{home.path} is not a sandbox.")
     ca_bundle = base64.b64encode(read_bytes(home.pki / "ca.crt")).decode()
-    simulator, caretaker = _Simulator(Api(home, record.port), ca_bundle), Caretaker(home, record)
+    simulator = None if record.mode == "api" else _Simulator(Api(home, record.port), ca_bundle)
+    caretaker = Caretaker(home, record)
     while caretaker.wanted():
-        simulator.step()
+        if simulator:
+            simulator.step()
+        else:
+            time.sleep(_ROUND_SECONDS)
     return {"changed": True}

@@ -1,0 +1,36 @@
+---
+argument_specs:
+  main:
+    short_description: Create, revive or remove the host's sandbox
+    description:
+      - Terraform starts the sandbox in C(<slipway_dir>/<host>/sandbox). A rerun revives a dead one with its data.
+      - The kubeconfig is left at C(<slipway_dir>/<host>/kubeconfig).
+    options:
+      sandbox_state:
+        description: V(absent) ends the sandbox's processes and deletes its data.
+        type: str
+        choices: [present, absent]
+        default: present
+      sandbox_expected_plan:
+        description: The digest of a Terraform plan. If it is set, any other plan is refused.
+        type: str
+        default: ""
+  rehearse:
+    short_description: Run a change on a throwaway copy of the host's cluster
+    description:
+      - The cluster is only read. The role fails if the change fails on the copy.
+    options:
+      sandbox_rehearse_addons:
+        description: Items of the C(slipway.cluster.addons) module.
+        type: list
+        elements: dict
+        default: []
+      sandbox_rehearse_taints:
+        description: Arguments of the C(slipway.cluster.node_taint) module, one mapping for each call.
+        type: list
+        elements: dict
+        default: []
+      sandbox_rehearse_timeout:
+        description: Seconds to wait for the add-ons on the copy, where a pod that is admitted and placed is ready at once.
+        type: int
+        default: 120
