@@ -31,9 +31,8 @@ argument_specs:
         type: bool
         default: false
       istio_platform:
-        description: The platform, for those on which Istio needs other paths or quotas.
+        description: One of gke, k3d, k3s, microk8s, minikube and openshift, where Istio needs other paths or quotas.
         type: str
-        choices: [gke, k3d, k3s, microk8s, minikube, openshift]
       istio_hub:
         description: Where the images are. Unset, it is C(istio) in C(slipway_image_registry), else in docker.io.
         type: str

@@ -6,3 +6,9 @@
     rolespec_validate: false
   vars:
     bootstrap_install: "{{ metallb_addons }}"
+
+- name: Prepare kube-proxy
+  ansible.builtin.import_tasks: strict_arp.yml
+  when:
+    - metallb_strict_arp == "set"
+    - metallb_state != "absent"
