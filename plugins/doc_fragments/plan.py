@@ -79,6 +79,16 @@ options:
       - Where check mode puts O(kubeconfig_dest) and O(outputs_dest) when those are missing or out of date.
       - On the controller the default is a folder that Ansible removes when the run ends.
     type: path
+  switch_state:
+    description: Go on although this run's state is not the one used so far, which still tracks resources.
+    type: bool
+    default: false
+  owner:
+    description: Who uses this state, such as the inventory host. A state that another owner has claimed is refused.
+    type: str
+  claims_dir:
+    description: The folder in which the claims of O(owner) are kept.
+    type: path
 attributes:
   check_mode:
     description: Plans without locking, and leaves the state and all folders as they are.
@@ -107,10 +117,10 @@ options:
     type: dict
     default: {}
   backend_type:
-    description: The kind of backend, such as V(s3), for a stack that declares none or another. Such a stack is copied.
+    description: The kind of backend, such as V(s3), if the stack declares none or another. The stack is then copied.
     type: str
   backend_files:
-    description: Files with backend settings. They follow E(TF_BACKEND_CONFIG_FILE), which AWX's Terraform credential sets.
+    description: Files with backend settings, read after E(TF_BACKEND_CONFIG_FILE) from AWX's Terraform credential.
     type: list
     elements: path
     default: []
@@ -130,14 +140,4 @@ options:
       url:
         description: The GitLab server. By default that of E(CI_API_V4_URL), else gitlab.com.
         type: str
-  switch_state:
-    description: Go on although this run's state is not the one used so far, which still tracks resources.
-    type: bool
-    default: false
-  owner:
-    description: Who uses this state, such as the inventory host. A state that another owner has claimed is refused.
-    type: str
-  claims_dir:
-    description: The folder in which the claims of O(owner) are kept.
-    type: path
 """

@@ -8,16 +8,21 @@ from typing import ClassVar
 from ansible import constants
 
 from ..module_utils._base.data import Json, digest
-from ..module_utils._terraform.sources import RECORD, copy_stack
+from ..module_utils._terraform.sources import RECORD, configuration_files, copy_stack
 from ._action import SlipwayAction
 
-__all__ = ["StackAction", "shipped_stack"]
+__all__ = ["StackAction", "find_stack"]
 
 _SHIPPED = Path(__file__).resolve().parents[2] / "terraform"
 
 
-def shipped_stack(name: str) -> Path | None:
-    return _SHIPPED / name if name.replace("-", "").isalnum() and (_SHIPPED / name).is_dir() else None
+def find_stack(name: str, roots: list[Path]) -> tuple[Path | None, bool]:
+    """A stack's folder on the controller, and whether it is a shipped one."""
+    folders = [folder for root in roots if name and (folder := root / Path(name).expanduser()).is_dir()]
+    # A folder of variables that is named after a shipped stack does not hide it.
+    if name.replace("-", "").isalnum() and (_SHIPPED / name).is_dir():
+        folders = [*filter(configuration_files, folders), _SHIPPED / name]
+    return (folders[0].resolve(), folders[0].resolve().is_relative_to(_SHIPPED)) if folders else (None, False)
 
 
 class StackAction(SlipwayAction):
@@ -46,15 +51,11 @@ class StackAction(SlipwayAction):
 
     def stack(self, name: str) -> tuple[str, bool]:
         """Where the module finds this stack, and whether it must work on a copy."""
-        folder, shipped = self._existing(name), shipped_stack(name)
-        # A folder of variables that is named after a shipped stack does not hide it.
-        if shipped and not (folder and any(folder.glob("*.tf*"))):
-            folder = shipped
-        if folder is None or not folder.is_dir():
+        folder, shipped = find_stack(name, self._roots)
+        if folder is None:
             return self.place(name), False
-        folder = folder.resolve()
         if self._local:
-            return str(folder), folder.is_relative_to(_SHIPPED)
+            return str(folder), shipped
         bundle = self._scratch / "bundle" / "stack"
         inside = copy_stack(folder, bundle).relative_to(bundle)
         (bundle / RECORD).unlink()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from .options import Options
 from .program import SECRET_NAME
 from .sources import configuration_files, without_comments
 
-__all__ = ["Location", "locate"]
+__all__ = ["Location", "local_file", "locate", "remote_name"]
 
 _BLOCK = re.compile(r'^\s*(?:backend\s+"?(\w+)"?|(cloud))\s*\{((?:[^{}]|\{[^{}]*\})*)\}', re.MULTILINE)
 _TERRAFORM = re.compile(r"^\s*terraform\s*\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}", re.MULTILINE)
@@ -47,19 +48,18 @@ _NAMING = (
 class Location:
     kind: str
     #: Whether the backend is not the one that the stack declares, so that a copy must be given it.
-    overridden: bool
-    settings: Json
-    setting_files: list[str]
+    overridden: bool = False
+    setting_files: Sequence[str] = ()
     workspace: str
     #: Names the state in messages. Equal names mean one state.
     name: str
     #: The state, if it is local.
-    file: Path | None
+    file: Path | None = None
     #: The local state that Terraform would use if run by hand in the stack's folder.
-    beside: Path | None
+    beside: Path | None = None
     #: The local state of the working folder.
-    private: Path | None
-    copied: bool
+    private: Path | None = None
+    copied: bool = False
 
 
 def _first(value: Any) -> Json:
@@ -104,10 +104,15 @@ def _workspace(options: Options, stack: Path | None) -> str:
     return name
 
 
-def _local_file(folder: Path, workspace: str, settings: Json) -> Path:
+def local_file(folder: Path, workspace: str, settings: Json) -> Path:
     if workspace == "default":
         return folder / str(settings.get("path") or "terraform.tfstate")
     return folder / str(settings.get("workspace_dir") or "terraform.tfstate.d") / workspace / "terraform.tfstate"
+
+
+def remote_name(kind: str, settings: Json, workspace: str) -> str:
+    naming = [f"{key}={settings[key]}" for key in _NAMING if settings.get(key)]
+    return scrub(" ".join([kind, *naming, *([] if workspace == "default" else [f"workspace={workspace}"])]))
 
 
 def locate(options: Options) -> Location:
@@ -137,20 +142,18 @@ def locate(options: Options) -> Location:
     workspace = _workspace(options, stack)
     copied = options.copy or overridden or not stack
     own = settings if kind == "local" else literal if declared == "local" else {}
-    beside = _local_file(stack, workspace, own) if stack else None
-    private = _local_file(Path(options.work_dir), workspace, {}) if options.work_dir else None
+    beside = local_file(stack, workspace, own) if stack else None
+    private = local_file(Path(options.work_dir), workspace, {}) if options.work_dir else None
     if kind == "local":
         file = _choose_file(options, own, beside=beside, private=private, copied=copied)
         name = str(file.resolve())
     elif options.state_file:
         raise InputError(f"state_file is for local state, but this stack uses the {kind} backend.")
     else:
-        naming = [f"{key}={settings[key]}" for key in _NAMING if settings.get(key)]
-        file, name = None, scrub(" ".join([kind, *naming, *([f"workspace={workspace}"] * (workspace != "default"))]))
+        file, name = None, remote_name(kind, settings, workspace)
     return Location(
         kind=kind,
         overridden=overridden,
-        settings=settings,
         setting_files=files,
         workspace=workspace,
         name=name,

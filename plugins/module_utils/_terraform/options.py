@@ -27,6 +27,9 @@ PLAN_SPEC: Json = {
     "report_dest": {"type": "path"},
     "check_dir": {"type": "path"},
     "lock_id": {"type": "str"},
+    "switch_state": {"type": "bool", "default": False},
+    "owner": {"type": "str"},
+    "claims_dir": {"type": "path"},
     "state": {"type": "str", "choices": ["present", "absent", "outputs", "unlocked"], "default": "present"},
 }
 
@@ -45,9 +48,6 @@ STACK_SPEC: Json = {
             "url": {"type": "str"},
         },
     },
-    "switch_state": {"type": "bool", "default": False},
-    "owner": {"type": "str"},
-    "claims_dir": {"type": "path"},
 }
 
 

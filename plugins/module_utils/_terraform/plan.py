@@ -156,7 +156,10 @@ def read_plan(document: Json) -> Plan:
     def scrubbed(items: list[Change]) -> list[Change]:
         return [replace(item, before=scrub_all(item.before), after=scrub_all(item.after)) for item in items]
 
-    planned = dig(document, "planned_values", "outputs", default={})
+    planned = dict(dig(document, "planned_values", "outputs", default={}))
+    # Even if the plan knows a new kubeconfig, the cluster that it leads to is still to be built.
+    if dig(document, "output_changes", "kubeconfig", "actions") == ["create"] and "kubeconfig" in planned:
+        del planned["kubeconfig"]
     return Plan(
         changes=scrubbed(changes),
         output_changes=scrubbed(output_changes),

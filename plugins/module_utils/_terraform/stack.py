@@ -76,7 +76,7 @@ class Stack:
             plan = replace(plan, changes=[*kept, *plan.changes])
         return plan
 
-    def apply(self, plan: Plan) -> Json:
+    def apply(self, plan: Plan, *, part: str = "") -> Json:
         """Carry out the plan last made, except in check mode, and return the outputs as far as they are known."""
         options = self.options
         if options.check_mode:
@@ -84,7 +84,7 @@ class Stack:
         if options.state == "present":
             note_state(options, self._location, used=True)
         if plan.pending:
-            apply_plan(self.program, plan, options)
+            apply_plan(self.program, plan, options, part=part)
         if options.state == "absent" and not options.targets:
             if not self._empty:
                 note_state(options, self._location, used=False)

@@ -67,15 +67,16 @@ def make_plan(program: Program, options: Options) -> Plan:
     return replace(read_plan(program.read_json("show", "-json", str(program.scratch / "plan"))), warnings=done.warnings)
 
 
-def apply_plan(program: Program, plan: Plan, options: Options) -> None:
+def apply_plan(program: Program, plan: Plan, options: Options, *, run_dir: Path | None = None, part: str = "") -> None:
+    """Apply the saved plan. `run_dir` is where a wrapper runs Terraform; `part` goes before addresses in an error."""
     done = program.call("apply", "-json", _lock_flag(options), *program.state_flags, str(program.scratch / "plan"))
     if done.code or done.interrupted:
         refuse_if_locked(program, done)
-        raise _explain(program, plan, done, options)
+        raise _explain(program, plan, done, part, _rescue(program, options, run_dir or program.cwd))
 
 
-def _explain(program: Program, plan: Plan, done: Transcript, options: Options) -> SlipwayError:
-    rescued, rescue = _rescue(program, options)
+def _explain(program: Program, plan: Plan, done: Transcript, part: str, saving: tuple[str | None, str]) -> SlipwayError:
+    rescued, rescue = saving
     try:
         damaged = tainted(program)
     except SlipwayError:
@@ -83,6 +84,7 @@ def _explain(program: Program, plan: Plan, done: Transcript, options: Options) -
     last_step = {change.address: "create" if change.action == "replace" else change.action for change in plan.changes}
     finished = [address for address, step in done.finished if last_step.get(address) == step and address not in damaged]
     left = [address for address in last_step if address not in (*finished, *damaged)]
+    finished, damaged, left = ([part + address for address in group] for group in (finished, damaged, left))
     lines = [f"{program.name} apply {'was interrupted' if done.interrupted else 'failed'} for {program.label}:"]
     lines += [done.complaint] if done.code else []
     for title, addresses in (("Finished", finished), ("Tainted", damaged), ("Not done", left)):
@@ -108,10 +110,10 @@ def _push_hint(file: Path) -> str:
     return f"Once the backend works, send it with `terraform state push {file}`, then delete it."
 
 
-def _rescue(program: Program, options: Options) -> tuple[str | None, str]:
+def _rescue(program: Program, options: Options, run_dir: Path) -> tuple[str | None, str]:
     """Send a state that Terraform could not save, or else keep it where the next run will stop for it."""
-    left = next(program.cwd.glob(_ERRORED if program.interruptible else f"**/{_ERRORED}"), None)
-    if not left:
+    left = run_dir / _ERRORED
+    if not left.exists():
         return None, ""
     if not program.state_file and not program.call("state", "push", _lock_flag(options), str(left)).code:
         left.unlink()

@@ -1,0 +1,152 @@
+"""Terragrunt units, planned, judged and applied one by one.
+
+`terragrunt run --all` plans every unit first, and a plan made before its dependency exists keeps the mock outputs.
+"""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from .._base.data import Json, digest
+from .._base.errors import InputError, SlipwayError, bullet_list
+from .._base.files import scratch_dir
+from .._base.progress import report
+from .locks import unlock
+from .options import Options
+from .outputs import deliver
+from .plan import Plan
+from .program import LOCK_FILE
+from .records import read_record
+from .safeguards import check_state, claim, note_state
+from .sources import RECORD
+from .stages import Stages, in_stages
+from .steps import NotInitialisedError, apply_plan, make_plan, refuse_unsaved_state, tainted, untaint
+from .units import Terragrunt, Unit
+
+__all__ = ["run_terragrunt"]
+
+
+def run_terragrunt(options: Options, *, filters: list[str]) -> Json:
+    """The result of the `terragrunt` module."""
+
+    def flow(stages: Stages) -> Json:
+        with scratch_dir() as scratch:
+            units = Terragrunt(stages.options, filters=filters, scratch=scratch).units()
+            with _without_new_lock_files(units if stages.options.check_mode else []):
+                return _run(units, stages)
+
+    return in_stages(flow, options)
+
+
+@contextlib.contextmanager
+def _without_new_lock_files(units: list[Unit]) -> Iterator[None]:
+    """Terragrunt copies the lock file that `init` made back to the unit's folder, and no flag stops it."""
+    new = [file for unit in units for one in (unit, *unit.needs) if not (file := one.folder / LOCK_FILE).exists()]
+    try:
+        yield
+    finally:
+        for file in new:
+            file.unlink(missing_ok=True)
+
+
+def _run(units: list[Unit], stages: Stages) -> Json:
+    options = stages.options
+    if options.state == "unlocked":
+        ready = [unit for unit in units if all(need.outputs() for need in unit.needs)]
+        return unlock([unit.program for unit in ready], options)
+    if options.state == "present":
+        unsettled: set[Unit] = set()
+        for unit in units:
+            if waits := [need.name for need in unit.needs if need in unsettled]:
+                stages.defer(unit.name, f"it needs the new outputs of {', '.join(waits)}")
+                unsettled.add(unit)
+                unit.known_outputs = {}
+            elif _change(unit, stages).output_changes and options.check_mode:
+                unsettled.add(unit)
+        declared = {name for plan in stages.plans.values() for name in plan.variables}
+        if not stages.unchecked and (unknown := sorted({*options.variables, *options.secret_variables} - declared)):
+            stages.warnings.append(f"No unit declares a variable called {', '.join(unknown)}.")
+    elif options.state == "absent":
+        _destroy(units, stages)
+    outputs = {unit.name: unit.outputs() for unit in units}
+    if len(givers := [name for name in outputs if "kubeconfig" in outputs[name]]) > 1 and options.kubeconfig_dest:
+        raise InputError(
+            f"The units {' and '.join(givers)} both have an output `kubeconfig`, but a host is one cluster.",
+            hint="Narrow provision_path or provision_filters to one cluster's units.",
+        )
+    result = deliver(
+        stages.result(), {name: item for found in outputs.values() for name, item in found.items()}, options
+    )
+    public = {name: deliver({}, found, Options())["outputs"] for name, found in outputs.items()}
+    return {**result, "units": public}
+
+
+def _destroy(units: list[Unit], stages: Stages) -> None:
+    live = []
+    for unit in units:
+        try:
+            protected = unit.configuration.get("prevent_destroy")
+        except SlipwayError as error:
+            if not unit.lacks_inputs(error) or read_record(_home(unit) / RECORD).get("states"):
+                raise
+            stages.warnings.append(
+                f"The unit {unit.name} was skipped: what it depends on is gone, or was never applied."
+            )
+            unit.known_outputs = {}
+            continue
+        if protected:
+            raise SlipwayError(
+                f"The unit {unit.name} sets prevent_destroy, so nothing was destroyed.",
+                hint="Leave it out with provision_filters, or remove that setting.",
+            )
+        live.append(unit)
+    for unit in reversed(live):
+        _change(unit, stages)
+
+
+def _home(unit: Unit) -> Path:
+    return Path(unit.terragrunt.options.work_dir or "", "units", digest(unit.name)[7:23])
+
+
+def _change(unit: Unit, stages: Stages) -> Plan:
+    options = replace(stages.options, work_dir=str(_home(unit)))
+    present = options.state == "present"
+    report(f"unit {unit.name}")
+    if present and (mocks := unit.mocked()):
+        raise SlipwayError(
+            f"The unit {unit.name} would be applied with mock values for:\n{bullet_list(mocks)}",
+            hint="Apply the unit that it depends on, or let that unit give these outputs.",
+        )
+    refuse_unsaved_state(options.work_dir, unit.run_dir)
+    try:
+        plan = make_plan(unit.program, options)
+    except NotInitialisedError:
+        unit.program.read("init", "-no-color")
+        plan = make_plan(unit.program, options)
+    location = unit.location()
+    check_state(options, location)
+    claim(options, location)
+    if (wanted := stages.untaint_in(unit.name)) and (
+        keep := [item for item in tainted(unit.program) if item in wanted]
+    ):
+        if options.check_mode:
+            stages.defer(unit.name, f"{', '.join(keep)} must be untainted first")
+            unit.known_outputs = plan.prior_outputs
+            return plan
+        kept = untaint(unit.program, keep, options)
+        plan = make_plan(unit.program, options)
+        plan = replace(plan, changes=[*kept, *plan.changes])
+    stages.accept(unit.name, plan)
+    if options.check_mode:
+        unit.known_outputs = plan.planned_outputs if present else plan.prior_outputs
+        return plan
+    note_state(options, location, used=True)
+    if plan.pending:
+        apply_plan(unit.program, plan, options, run_dir=unit.run_dir, part=f"{unit.name}:")
+    if not present:
+        note_state(options, location, used=False)
+    unit.known_outputs = {} if not present else None if plan.pending else plan.planned_outputs
+    return plan
