@@ -9,7 +9,7 @@ resource "terraform_data" "sandbox" {
   input = {
     folder  = abspath(var.folder)
     python  = var.python
-    program = abspath(coalesce(var.program, "${path.module}/../../roles/sandbox/files/sandbox"))
+    program = abspath(var.program)
   }
 
   provisioner "local-exec" {

@@ -10,7 +10,6 @@ variable "python" {
 }
 
 variable "program" {
-  description = "The folder roles/sandbox/files/sandbox of the collection. Needed when this stack is copied out of it."
+  description = "The folder roles/sandbox/files/sandbox of the collection."
   type        = string
-  default     = null
 }

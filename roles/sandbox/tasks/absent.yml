@@ -7,6 +7,7 @@
     work_dir: "{{ _sandbox_work_dir }}"
     variables:
       folder: "{{ _sandbox_folder }}"
+      program: "{{ role_path }}/files/sandbox"
     kubeconfig_dest: "{{ _sandbox_settings.host_dir }}/kubeconfig"
     expected_plan: "{{ sandbox_expected_plan | default(omit, true) }}"
   environment:

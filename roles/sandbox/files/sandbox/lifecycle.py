@@ -15,7 +15,7 @@ from . import components, credentials
 from .api import Api, ApiError
 from .components import APISERVER, ETCD
 from .home import Home, Record
-from .processes import Process, spawn
+from .processes import Process, await_reaping, spawn
 from .seed import seed
 
 __all__ = ["down", "status", "stop", "up"]
@@ -68,7 +68,9 @@ def down(home: Home) -> Json:
     with home.locked():
         record = home.read()
         if record is not None:
+            ended = list(record.processes.values())
             _end(record, list(record.processes))
+            await_reaping(ended)
             # The record goes last, so that an interrupted removal can be repeated.
             for folder in (entry for entry in home.path.iterdir() if entry.is_dir() and not entry.is_symlink()):
                 shutil.rmtree(folder)

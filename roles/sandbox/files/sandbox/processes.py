@@ -13,7 +13,7 @@ from pathlib import Path
 from plugins.module_utils._base.deadline import Deadline
 from plugins.module_utils._base.errors import SlipwayError
 
-__all__ = ["Process", "spawn"]
+__all__ = ["Process", "await_reaping", "spawn"]
 
 # etcd reads ETCD_* variables and Go programs obey proxy variables, so nothing else is inherited.
 _INHERITED = ("PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
@@ -61,6 +61,13 @@ class Process:
             if not deadline.pause(0.02):
                 raise SlipwayError(f"The sandbox's process {self.pid} did not end within 60 s of being killed.")
         return True
+
+
+def await_reaping(processes: Sequence[Process]) -> None:
+    """Give init a moment to take ended processes out of `ps`. In a container it may never do so."""
+    deadline = Deadline(3)
+    while any(Path(f"/proc/{process.pid}").exists() for process in processes) and deadline.pause(0.05):
+        pass
 
 
 def spawn(argv: Sequence[str], *, cwd: Path, log: Path) -> Process:
