@@ -32,8 +32,7 @@ _raw:
       are the C(slipway_*) variables of those names.
     - C(provision_with) is that variable, given or implied.
     - C(connection) holds the modules' options C(kubeconfig) and C(context), where they are set.
-    - C(host_dir) is the host's private folder, C(kubeconfig) the file in it to which provisioning writes,
-      and C(cache_dir) the folder for downloaded charts.
+    - C(host_dir) is the host's private folder, and C(kubeconfig) the file to which provisioning writes.
     - C(sandbox), C(local) (not on a bastion) and C(awx) say where the run takes place.
   type: list
   elements: dict
@@ -52,5 +51,4 @@ from ..plugin_utils._variables import Variables
 
 class LookupModule(LookupBase):  # type: ignore[misc]
     def run(self, terms: list[Any], variables: Any = None, **kwargs: Any) -> list[Json]:
-        inventory = variables["hostvars"][variables["inventory_hostname"]]
-        return [asdict(resolve(Variables(variables, self._templar.template), os.environ, inventory))]
+        return [asdict(resolve(Variables(variables, self._templar.template), os.environ))]

@@ -27,11 +27,11 @@ def play_hosts(groups: Mapping[str, Sequence[str]]) -> str:
     return "all" if groups.get("all") else "localhost"
 
 
-def runs_locally(inventory: Mapping[str, Any]) -> bool:
-    """`inventory` is the host's entry in hostvars: a task's own variables always hold a connection and an address."""
-    if not is_blank(connection := inventory.get("ansible_connection")):
+def runs_locally(variables: Mapping[str, Any]) -> bool:
+    """A task's variables hold the connection in use. A host's entry in hostvars holds only what the inventory says."""
+    if not is_blank(connection := variables.get("ansible_connection")):
         return str(connection).rpartition(".")[2] == "local"
-    return is_blank(inventory.get("ansible_host"))
+    return is_blank(variables.get("ansible_host"))
 
 
 def in_awx(variables: Mapping[str, Any], environ: Mapping[str, str]) -> bool:
@@ -54,7 +54,8 @@ def provisioner(variables: Mapping[str, Any], environ: Mapping[str, str], *, loc
     """The value of `provision_with`, given or implied."""
     groups = variables.get("groups") or {}
     strays = [] if groups.get("clusters") else [host for host in groups.get("all", ()) if host not in _LOCALHOST]
-    if strays:
+    # A play of the user's own chooses its hosts itself. Ours load vars/connection.yml, which defines this variable.
+    if strays and "_slipway_local" in variables:
         raise InputError(
             f"The inventory has hosts ({', '.join(strays[:3])}{', ...' * (len(strays) > 3)}) but no group `clusters`.",
             hint="Put one host for each cluster into a group named `clusters`.",
@@ -66,7 +67,7 @@ def provisioner(variables: Mapping[str, Any], environ: Mapping[str, str], *, loc
     elif not chosen and (named or auth_variable(environ)):
         chosen = "existing"
     elif not chosen:
-        if groups.get("clusters") or in_awx(variables, environ):
+        if groups.get("clusters") or strays or in_awx(variables, environ):
             raise InputError(
                 f"Nothing says which cluster {variables['inventory_hostname']} is.",
                 hint=f"Set one of these, in the inventory or for this run:\n{_NAME_IT}\n"

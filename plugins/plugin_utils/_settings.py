@@ -29,7 +29,6 @@ class Settings:
     awx: bool
     dir: str
     host_dir: str
-    cache_dir: str
     kubeconfig: str
     connection: Json
     provision_with: str
@@ -66,9 +65,7 @@ class _Paths:
         return str(next(found, None) or self.place(name))
 
 
-def resolve(variables: Mapping[str, Any], environ: Mapping[str, str], inventory: Mapping[str, Any]) -> Settings:
-    """`variables` are a task's, and `inventory` is the same host's entry in hostvars."""
-
+def resolve(variables: Mapping[str, Any], environ: Mapping[str, str]) -> Settings:
     def text(name: str, default: str = "") -> str:
         return as_text(variables.get(name), name, default)
 
@@ -78,7 +75,7 @@ def resolve(variables: Mapping[str, Any], environ: Mapping[str, str], inventory:
     host = str(variables["inventory_hostname"])
     if "/" in host or host.startswith("."):
         raise InputError(f"The host name {host!r} cannot name a folder.", hint="Rename it in the inventory.")
-    local = runs_locally(inventory)
+    local = runs_locally(variables)
     paths = _Paths(search_roots(variables.get("inventory_dir")), local)
     chosen = provisioner(variables, environ, local=local)
     folder = paths.place(text("slipway_dir", ".slipway"))
@@ -90,7 +87,6 @@ def resolve(variables: Mapping[str, Any], environ: Mapping[str, str], inventory:
         awx=in_awx(variables, environ),
         dir=folder,
         host_dir=f"{folder}/{host}",
-        cache_dir=f"{folder}/.cache",
         kubeconfig=kubeconfig,
         connection=_connection(variables, chosen, kubeconfig, paths),
         provision_with=chosen,

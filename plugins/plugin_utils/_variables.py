@@ -55,4 +55,5 @@ class Variables(Mapping[str, Any]):
         if "provision_outputs" not in self._raw:
             return "'provision_outputs'" in message
         # A plan gives only the outputs that are known before the apply.
-        return bool(self._raw.get("ansible_check_mode")) and "has no attribute" in message
+        planned = self._raw.get("provision_result") or {}
+        return bool(planned.get("changed") and planned.get("check")) and "has no attribute" in message

@@ -16,5 +16,5 @@
 
 - name: Keep the outputs
   ansible.builtin.set_fact:
-    provision_result: "{{ _provision_result }}"
+    provision_result: "{{ _provision_result | combine({'check': __provision_target.check}) }}"
     provision_outputs: "{{ _provision_result.outputs | default({}) }}"

@@ -1,0 +1,3 @@
+---
+- name: Take each cluster from nothing to ready
+  ansible.builtin.import_playbook: playbooks/bootstrap.yml

@@ -1,0 +1,50 @@
+#!/usr/bin/python
+# Copyright (c) The Slipway maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: guard
+short_description: Stop a run on what was read from the cluster
+version_added: 0.1.0
+author: The Slipway maintainers (@slipway)
+description:
+  - Runs on the controller, between a task of the C(bootstrap) role that reads and one that writes.
+  - O(info) is refused if the cluster has another name, or is protected and about to be destroyed.
+    O(taints) are refused if they are not the approved plan's.
+options:
+  target:
+    description: The result of M(slipway.cluster.target).
+    type: dict
+    required: true
+  info:
+    description: The result of M(slipway.cluster.addons_info).
+    type: dict
+  taints:
+    description: The results of a loop over M(slipway.cluster.node_taint).
+    type: list
+    elements: dict
+attributes:
+  check_mode:
+    description: It writes nothing in any mode.
+    support: full
+  diff_mode:
+    description: There is no change to show.
+    support: none
+"""
+
+EXAMPLES = r"""
+- name: Check the cluster's name
+  slipway.cluster.guard:
+    target: "{{ target }}"
+    info: "{{ installed }}"
+"""
+
+RETURN = r"""
+removals:
+  description: Items for M(slipway.cluster.addons) that uninstall everything.
+  returned: when the cluster is to be destroyed
+  type: list
+  elements: dict
+"""

@@ -1,0 +1,47 @@
+#!/usr/bin/python
+# Copyright (c) The Slipway maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+DOCUMENTATION = r"""
+module: traffic
+short_description: Work out the weights of a blue and a green cluster
+version_added: 0.1.0
+author: The Slipway maintainers (@slipway)
+description:
+  - Runs on the controller, as part of the playbook C(switch), and reads its C(switch_*) variables.
+options:
+  step:
+    description:
+      - V(check) checks the inventory's groups.
+      - V(keep) returns the weights as they are. V(move) returns the new ones, if their cluster was just verified.
+      - V(confirm) fails unless the stack's outputs show the new weights.
+    type: str
+    required: true
+    choices: [check, keep, move, confirm]
+attributes:
+  check_mode:
+    description: It changes no cluster and no stack in any mode.
+    support: full
+  diff_mode:
+    description: There is no change to show.
+    support: none
+"""
+
+EXAMPLES = r"""
+- name: Check the inventory
+  slipway.cluster.traffic:
+    step: check
+"""
+
+RETURN = r"""
+weights:
+  description: Each cluster's share of the traffic, in percent.
+  returned: with O(step=keep) or O(step=move)
+  type: dict
+addresses:
+  description: For each cluster, the load balancer address of each add-on that has one.
+  returned: with O(step=keep) or O(step=move)
+  type: dict
+"""

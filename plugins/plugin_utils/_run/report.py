@@ -1,0 +1,87 @@
+"""One host's run as data. The summary, the Markdown report and the JSON report are three views of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ...module_utils._base.data import Json
+from .approval import LATER, Plan, taints_digest
+from .files import FORMAT
+
+__all__ = ["report_of"]
+
+
+def report_of(results: Json) -> Json:
+    """`results` holds the registered results of the run's tasks, under the names of the `summary` action's options."""
+    target, steps = results["target"], results["target"].get("steps", ())
+    built = results["provision"] if target["builds"] else {}
+    addons = results["addons"]
+    taints = results["taints"] if "taints_and_addons" in steps else []
+    failed = (
+        target["stage"] == "install" and "later" not in target and (addons.get("failed") or "changes" not in addons)
+    )
+    return {
+        "format": FORMAT,
+        "cluster": target["name"],
+        "target": target["line"],
+        "job": target["state"] if target.get("state") == "absent" else target["stage"],
+        "check": target["check"],
+        "failed": bool(failed),
+        "waited": target.get("options", {}).get("wait", False),
+        "error": addons.get("msg", "") if failed else "",
+        "plan": str(_plan(target, built, taints, addons)) if target["check"] and not failed else "",
+        "run_id": addons.get("run_id") or "",
+        "kubernetes": results["server"].get("version", "") if "wait" in steps else "",
+        "infrastructure": built.get("changes", []) if built else None,
+        "changed_outputs": [change["address"] for change in built.get("output_changes", ())],
+        "unplanned": built.get("unchecked", []),
+        "revived": bool(built.get("revived")),
+        "taints": None if failed or not target.get("taints") else _nodes(taints),
+        "addons": [] if failed else _addons(addons),
+        "others": _names(addons.get("others", ())) if target.get("whole") else [],
+        "unchecked": addons.get("unchecked", []),
+        "offline": "offline" in steps,
+        "later": target.get("later", ""),
+        "diffs": [*_diffs(built), *(diff for result in taints for diff in _diffs(result)), *_diffs(addons)],
+    }
+
+
+def _plan(target: Json, built: Json, taints: Sequence[Json], addons: Json) -> Plan:
+    infra, digest = built.get("plan_digest", ""), addons.get("plan_digest", "")
+    if "later" in target:
+        return Plan(infra=infra, addons=LATER)
+    if "offline" not in target.get("steps", ()):
+        return Plan(infra=infra, taints=taints_digest(target.get("declared_taints", ()), taints), addons=digest)
+    # Only the plan of the stack that creates the cluster can show, later, that nothing was there before.
+    return Plan(infra=infra, taints=taints_digest(target["declared_taints"]), render=digest) if infra else Plan()
+
+
+def _nodes(taints: Sequence[Json]) -> list[Json]:
+    nodes: dict[str, Json] = {}
+    for node in (node for result in taints for node in result.get("nodes", ())):
+        if node["changed"] or node["name"] not in nodes:
+            nodes[node["name"]] = node
+    return list(nodes.values())
+
+
+def _addons(result: Json) -> list[Json]:
+    """Each add-on with its own changes. One that is to be absent, and was, is not worth a line."""
+    changes: dict[str, list[Json]] = {}
+    for change in result.get("changes", ()):
+        changes.setdefault(change["addon"], []).append(change)
+    listed = {addon["name"]: addon for addon in result.get("addons", ())}
+    return [
+        {**listed.get(name, {"name": name}), "changes": changes.get(name, [])}
+        for name in dict.fromkeys([*listed, *changes])
+        if name in changes or listed[name].get("state") != "absent"
+    ]
+
+
+def _names(items: Sequence[Any]) -> list[str]:
+    return [item["name"] if isinstance(item, Mapping) else item for item in items]
+
+
+def _diffs(result: Json) -> list[Json]:
+    diff = result.get("diff") or []
+    return [item for item in (diff if isinstance(diff, list) else [diff]) if item]

@@ -1,0 +1,194 @@
+"""Which steps a stage takes on one host. The roles include just those, so that no skipped task is shown."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ...module_utils._base.data import Json
+from ...module_utils._base.errors import InputError
+from .._cluster_choice import is_set
+from .._convert import as_choice, as_text, as_texts
+from .._settings import Settings
+from .._variables import NotYetKnownError
+from .approval import LATER, PLAN_AGAIN, Plan, expected_plan, taints_digest
+from .declared import ROLES, declared_addons, declared_taints
+from .files import find_file
+from .preflight import check_addons
+
+__all__ = ["Stages"]
+
+_STATES = ("present", "absent", "outputs", "unlock")
+
+
+@dataclass(frozen=True)
+class Stages:
+    """Each public method is one stage, and returns what its tasks need. That is registered, so it holds no secret."""
+
+    variables: Mapping[str, Any]
+    settings: Settings
+    check: bool
+
+    def validate(self) -> Json:
+        """Check all that does not wait for the stack's outputs."""
+        with contextlib.suppress(NotYetKnownError):
+            declared_taints(self.variables, self.settings)
+        check_addons(declared_addons(self.variables, self.settings, known_only=True), self.variables, self.settings)
+        return {}
+
+    def provision(self, state: str) -> Json:
+        state = as_choice(state, "provision_state", _STATES, "present")
+        if state == "present" and self.settings.only:
+            state = "outputs"
+        writes = state in ("present", "absent")
+        idle = self.settings.provision_with == "existing" or (self.settings.sandbox and not writes)
+        plan = expected_plan(self.variables) if writes and not idle else Plan()
+        if plan and not plan.infra:
+            raise InputError("The approved plan does not cover the infrastructure.", hint=PLAN_AGAIN)
+        if state == "absent":
+            self._confirm()
+        addons_follow = all(f"{role}_addons" in self.variables for role in ROLES)
+        if state == "present" and not idle and addons_follow:
+            self._covers_addons(plan)
+            self.validate()
+        return {
+            "provisioner": "existing" if idle else self.settings.provision_with,
+            "state": state,
+            "expected": asdict(plan),
+        }
+
+    def install(self) -> Json:
+        plan = expected_plan(self.variables)
+        self._covers_addons(plan)
+        if plan.addons == LATER:
+            return self._later("The approved plan has no add-ons in it yet. Plan again for them.")
+        try:
+            addons = declared_addons(self.variables, self.settings)
+            taints = declared_taints(self.variables, self.settings)
+        except NotYetKnownError as error:
+            if not self.check:
+                raise
+            return self._later(f"The add-ons can be planned only when the infrastructure is there. {error.message}")
+        check_addons(addons, self.variables, self.settings)
+        missing = self._missing()
+        if missing and not self.check:
+            raise missing
+        if self.check and not missing and self._provisioned.get("revived"):
+            return self._later("The sandbox is stopped, so its add-ons cannot be read. A real run starts it again.")
+        if self.check:
+            taints = _without_waiting(taints)
+        if plan.render and plan.taints != taints_digest(_without_waiting(taints)):
+            raise InputError("The taints are no longer those of the approved plan.", hint=PLAN_AGAIN)
+        steps = ["offline"] if missing else self._live_steps(plan, addons, taints)
+        return {
+            "steps": steps,
+            "taints": taints,
+            "declared_taints": _without_waiting(taints),
+            "expected": asdict(replace(plan, taints="") if plan.render else plan),
+            "options": {**self._options(), "expected_plan": plan.addons or None},
+            "whole": not self.settings.only and "bootstrap_install" not in self.variables,
+        }
+
+    def status(self) -> Json:
+        result = self.rollback()
+        taints = _without_waiting(declared_taints(self.variables, self.settings))
+        return {**result, "steps": ["read", *["compare_taints"] * bool(taints)], "taints": taints}
+
+    def verify(self) -> Json:
+        name = as_text(self.variables.get("slipway_verify"), "slipway_verify")
+        return {**self.status(), "own_checks": name and str(find_file(name, self.variables, "slipway_verify"))}
+
+    def rollback(self) -> Json:
+        if missing := self._missing():
+            raise missing
+        return {"options": self._options()}
+
+    def uninstall(self) -> Json:
+        self._confirm()
+        plan = expected_plan(self.variables)
+        return {
+            "steps": ["nothing" if self._missing() else "find"],
+            "expected": asdict(plan),
+            "options": {**self._options(), "expected_plan": plan.addons or None, "wait": True, "on_failure": "keep"},
+        }
+
+    @property
+    def _provisioned(self) -> Mapping[str, Any]:
+        return self.variables.get("provision_result") or {}
+
+    def _live_steps(self, plan: Plan, addons: list[Json], taints: list[Json]) -> list[str]:
+        has_metallb = any(addon["name"] == "metallb-controller" and addon.get("state") != "absent" for addon in addons)
+        wanted = {
+            "approved_offline": bool(plan.render),
+            "wait": True,
+            "rehearse": self.settings.rehearse,
+            "taints_and_addons" if taints else "addons": True,
+            "strict_arp": has_metallb
+            and "bootstrap_install" not in self.variables
+            and self.variables.get("metallb_strict_arp") == "set",
+        }
+        return [step for step, needed in wanted.items() if needed]
+
+    def _later(self, reason: str) -> Json:
+        if self.variables.get("bootstrap_release"):
+            raise InputError(
+                reason, hint=f"Before promoting, run provision.yml --limit {self.variables['inventory_hostname']}"
+            )
+        return {"steps": ["nothing"], "later": reason}
+
+    def _options(self) -> Json:
+        return {
+            "cluster_name": self.settings.name,
+            "rename_cluster": self.settings.rename,
+            "protected": self.settings.protected,
+            "record_namespace": self.settings.record_namespace,
+            "adopt": self.settings.adopt,
+            "on_failure": self.settings.on_failure,
+            "wait": self.settings.wait,
+            "timeout": self.settings.timeout,
+        }
+
+    def _covers_addons(self, plan: Plan) -> None:
+        if plan and not (plan.addons or plan.render):
+            raise InputError("The approved plan does not cover the add-ons.", hint=PLAN_AGAIN)
+
+    def _missing(self) -> InputError | None:
+        """Why there is no cluster to talk to. A file left by an earlier cluster does not count as one."""
+        settings, file = self.settings, self.settings.connection.get("kubeconfig")
+        own = file == settings.kubeconfig and (settings.sandbox or not is_set(self.variables, "slipway_kubeconfig"))
+        absent = isinstance(file, str) and settings.local and not Path(file).exists()
+        if own and (absent or self._provisioned.get("kubeconfig", file) is None):
+            if settings.sandbox:
+                return InputError(f"There is no sandbox in {settings.host_dir}.", hint="bootstrap.yml starts one.")
+            return InputError(
+                f"There is no kubeconfig for {settings.name}: its stack was never applied, "
+                "or has no output `kubeconfig`.",
+                hint="Run bootstrap.yml, add that output, or name the cluster: -e slipway_kubeconfig=FILE",
+            )
+        if absent:
+            return InputError(f"slipway_kubeconfig names {file}, which does not exist.")
+        return None
+
+    def _confirm(self) -> None:
+        name = self.settings.name
+        if self.settings.only:
+            raise InputError(
+                "A cluster is destroyed whole, so slipway_only cannot apply.",
+                hint=f"To uninstall add-ons, run addons.yml with -e bootstrap_remove={','.join(self.settings.only)}",
+            )
+        if self.settings.protected:
+            raise InputError(f"{name} is protected.", hint="To destroy it anyway: -e slipway_protected=false")
+        confirmed = as_texts(self.variables.get("slipway_confirm"), "slipway_confirm")
+        if name not in confirmed and not self.check:
+            raise InputError(
+                f"Destroying {name} needs its name as confirmation. Nothing was destroyed on any host.",
+                hint=f"Leave it out with --limit, or confirm: -e slipway_confirm={name}",
+            )
+
+
+def _without_waiting(taints: list[Json]) -> list[Json]:
+    """A run that only looks must not wait for nodes which the plan has yet to create."""
+    return [{key: value for key, value in item.items() if key != "min_nodes"} for item in taints]

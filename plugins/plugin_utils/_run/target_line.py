@@ -1,0 +1,53 @@
+"""The first line of every run."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Mapping
+from typing import Any
+
+from ...module_utils._base.data import dig
+from ...module_utils._base.errors import SlipwayError
+from ...module_utils._base.yaml_text import load_mapping
+from .._cluster_choice import auth_variable
+from .._settings import Settings
+
+__all__ = ["target_line"]
+
+
+def target_line(settings: Settings, variables: Mapping[str, Any], environ: Mapping[str, str], *, check: bool) -> str:
+    if settings.sandbox:
+        what = f"the sandbox in {settings.host_dir}"
+    elif settings.provision_with == "existing":
+        what = _existing(settings, environ)
+    else:
+        stack = variables.get("provision_path")
+        what = f"the cluster that {settings.provision_with} builds" + (f" from {stack}" if stack else "")
+        if workspace := variables.get("provision_workspace"):
+            what += f", workspace {workspace}"
+        if settings.connection != {"kubeconfig": settings.kubeconfig}:
+            what += f", reached by {_existing(settings, environ)}"
+    through = "" if settings.local else f", through {variables.get('ansible_host') or 'its bastion'}"
+    return f"Target {settings.name}: {what}{through}" + (" (check mode: nothing is written)" if check else "")
+
+
+def _existing(settings: Settings, environ: Mapping[str, str]) -> str:
+    source, context = settings.connection.get("kubeconfig"), settings.connection.get("context")
+    if source is None and settings.local and (variable := auth_variable(environ)):
+        return f"{environ[variable]}, from {variable}" + (f", context {context}" if context else "")
+    config = source if isinstance(source, Mapping) else {}
+    if isinstance(source, str) and settings.local:
+        # Whatever is wrong with the file, the modules will say so.
+        with contextlib.suppress(SlipwayError):
+            config = load_mapping(source)
+    context = context or config.get("current-context")
+    server = dig(_entry(config, "cluster", dig(_entry(config, "context", context), "cluster")), "server")
+    place = "an inline kubeconfig" if isinstance(source, Mapping) else source or "your kubeconfig"
+    return (f"context {context} of " if context else "") + place + (f" ({server})" if server else "")
+
+
+def _entry(config: Mapping[str, Any], kind: str, name: Any) -> Any:
+    entries = config.get(f"{kind}s")
+    return next(
+        (dig(item, kind) for item in (entries if isinstance(entries, list) else ()) if dig(item, "name") == name), None
+    )

@@ -1,0 +1,91 @@
+"""Changes in words, for the summary and the report alike."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ...module_utils._base.data import Json
+
+__all__ = ["columns", "counts", "headline", "is_changed", "subject", "taints_text", "verb"]
+
+_VERBS = {
+    "create": ("created", "to create"),
+    "update": ("updated", "to update"),
+    "replace": ("replaced", "to replace"),
+    "delete": ("deleted", "to delete"),
+    "retain": ("kept", "to keep"),
+    "hook": ("run as a hook", "to run as a hook"),
+}
+
+
+def verb(action: str, *, check: bool) -> str:
+    return _VERBS[action][check]
+
+
+def subject(change: Json) -> str:
+    if "address" in change:
+        return str(change["address"])
+    return f"{change['kind']} " + "/".join(filter(None, (change.get("namespace"), change["name"])))
+
+
+def counts(changes: Sequence[Json], *, check: bool) -> str:
+    counted = Counter(change["action"] for change in changes)
+    return (
+        ", ".join(f"{counted[action]} {verb(action, check=check)}" for action in _VERBS if counted[action])
+        or "unchanged"
+    )
+
+
+def taints_text(node: Json) -> str:
+    texts = [
+        taint
+        if isinstance(taint, str)
+        else "=".join(filter(None, (taint["key"], taint.get("value")))) + f":{taint['effect']}"
+        for taint in node["taints"]
+    ]
+    return ", ".join(texts) or "no taints"
+
+
+def is_changed(report: Json) -> bool:
+    changes = [
+        *(report["infrastructure"] or ()),
+        *(change for addon in report["addons"] for change in addon["changes"]),
+    ]
+    return (
+        bool(report["revived"] or report["changed_outputs"])
+        or any(change["action"] != "retain" for change in changes)
+        or any(node["changed"] for node in report["taints"] or ())
+    )
+
+
+def headline(report: Json) -> str:
+    name, changed = report["cluster"], is_changed(report)
+    if report["failed"]:
+        return f"The run on {name} failed"
+    if report["check"]:
+        return f"Plan for {name}: " + ("changes are pending" if changed or report["later"] else "nothing to change")
+    if report["job"] == "absent":
+        what = "is destroyed" if report["infrastructure"] is not None else "is left without add-ons"
+        return f"{name} {what}" if changed else f"{name}: there was nothing to destroy"
+    if report["job"] == "rollback":
+        return f"{name} is rolled back" if changed else f"{name}: there was nothing to roll back"
+    state = (
+        "is built"
+        if report["job"] == "provision" or report["later"]
+        else "is ready"
+        if report["waited"]
+        else "is set up"
+    )
+    return f"{name} {state}" + ("" if changed else ", and nothing changed")
+
+
+def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Indented lines in which all cells but the last are padded to one width."""
+    widths = [max((len(row[index]) for row in rows if index < len(row) - 1), default=0) for index in range(8)]
+    return [
+        "  ".join(
+            ["", *(cell.ljust(width) for cell, width in zip(row[:-1], widths, strict=False) if width), row[-1]]
+        ).rstrip()
+        for row in rows
+    ]

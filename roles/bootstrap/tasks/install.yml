@@ -1,0 +1,24 @@
+---
+- name: Check the add-ons' settings
+  slipway.cluster.target:
+    stage: install
+  register: __bootstrap
+
+- name: Prepare the cluster
+  block:
+    # Registering here clears the result of an earlier use of the role, which the summary would take for this one's.
+    - name: Choose the steps
+      ansible.builtin.include_tasks: steps/{{ __bootstrap_step }}.yml
+      loop: "{{ __bootstrap.steps }}"
+      loop_control:
+        loop_var: __bootstrap_step
+      register: __bootstrap_addons
+  always:
+    - name: Summary
+      slipway.cluster.summary:
+        target: "{{ __bootstrap }}"
+        provision: "{{ provision_result | default({}) }}"
+        server: "{{ __bootstrap_server | default({}) }}"
+        taints: "{{ __bootstrap_taints.results | default([]) }}"
+        addons: "{{ __bootstrap_addons }}"
+      register: __bootstrap_summary

@@ -1,0 +1,17 @@
+---
+- name: Check the settings
+  slipway.cluster.target:
+    stage: "{{ _bootstrap_stage | default('status') }}"
+  register: __bootstrap
+
+- name: Choose the steps
+  ansible.builtin.include_tasks: steps/{{ __bootstrap_step }}.yml
+  loop: "{{ __bootstrap.steps }}"
+  loop_control:
+    loop_var: __bootstrap_step
+
+- name: Summary
+  slipway.cluster.summary:
+    target: "{{ __bootstrap }}"
+    taints: "{{ __bootstrap_taints.results | default([]) }}"
+    info: "{{ __bootstrap_info }}"

@@ -1,0 +1,8 @@
+---
+- name: Apply the add-ons
+  slipway.cluster.addons:
+    addons: "{{ bootstrap_declared }}"
+  module_defaults:
+    slipway.cluster.addons: "{{ _bootstrap_options }}"
+  diff: "{{ __bootstrap.diff_mode }}"
+  register: __bootstrap_addons

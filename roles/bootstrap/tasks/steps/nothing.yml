@@ -1,0 +1,3 @@
+---
+# The cluster is left alone, and the summary says why.
+[]

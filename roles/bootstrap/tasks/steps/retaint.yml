@@ -1,0 +1,35 @@
+---
+# Taints come before the add-ons, but are not part of their transaction. So whatever would refuse the add-ons
+# (a typo, a missing program, another cluster's name, a stale plan) gets its turn first.
+- name: Check the add-ons before anything is written
+  slipway.cluster.addons:
+    addons: "{{ bootstrap_declared }}"
+  module_defaults:
+    slipway.cluster.addons: "{{ _bootstrap_options }}"
+  check_mode: true
+  diff: false
+  changed_when: false
+
+- name: Check the taints against the approved plan, if there is one
+  slipway.cluster.guard:
+    target: "{{ __bootstrap }}"
+    taints: "{{ __bootstrap_taints.results }}"
+
+- name: Taint the nodes
+  slipway.cluster.node_taint:
+    kubeconfig: "{{ _bootstrap_connection.kubeconfig | default(omit) }}"
+    context: "{{ _bootstrap_connection.context | default(omit) }}"
+    name: "{{ __bootstrap_taint.name | default(omit) }}"
+    selector: "{{ __bootstrap_taint.selector | default(omit) }}"
+    taints: "{{ __bootstrap_taint.taints | default(omit) }}"
+    state: "{{ __bootstrap_taint.state | default(omit) }}"
+    exclusive: "{{ __bootstrap_taint.exclusive | default(omit) }}"
+    min_nodes: "{{ __bootstrap_taint.min_nodes | default(omit) }}"
+    timeout: "{{ __bootstrap.options.timeout }}"
+  loop: "{{ __bootstrap.taints }}"
+  loop_control:
+    loop_var: __bootstrap_taint
+    label: "{{ __bootstrap_taint.name | default(__bootstrap_taint.selector) }}"
+
+- name: Go on to the add-ons
+  ansible.builtin.import_tasks: addons.yml

@@ -1,0 +1,7 @@
+---
+# These can hold secrets, so they are worked out where they are used and never registered.
+bootstrap_declared: "{{ lookup('slipway.cluster.declared', 'addons') }}"
+bootstrap_declared_taints: "{{ lookup('slipway.cluster.declared', 'taints') }}"
+_bootstrap_connection: "{{ lookup('slipway.cluster.settings').connection }}"
+_bootstrap_options: "{{ __bootstrap.options | combine(_bootstrap_connection) }}"
+_bootstrap_taints_differ: "{{ __bootstrap_taints.results | map(attribute='nodes') | flatten | map(attribute='changed') is any }}"
