@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from typing import Any
 
-__all__ = ["Json", "canonical", "dig", "digest", "merge"]
+__all__ = ["Json", "canonical", "dig", "digest", "merge", "plain", "split_path"]
 
 Json = dict[str, Any]
 
@@ -39,3 +40,13 @@ def merge(*layers: Mapping[str, Any]) -> Json:
             else:
                 merged[key] = value
     return merged
+
+
+def plain(value: Any) -> Any:
+    """A copy made of JSON's types alone. Ansible's YAML reader turns some text into dates, which become text again."""
+    return json.loads(json.dumps(value, default=lambda date: date.isoformat().replace("+00:00", "Z")))
+
+
+def split_path(path: str) -> list[str]:
+    """The keys of a dotted path, in which a backslash escapes a dot."""
+    return [key.replace("\\.", ".") for key in re.split(r"(?<!\\)\.", path)]

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-import json
+import base64
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from .._base.data import Json, dig, digest
+from .._base.data import Json, dig, digest, plain
 from .._base.errors import InputError
 from .._base.files import read_text
 from .._base.yaml_text import load
 from .builtin import CLUSTER_SCOPED
 from .discovery import Resource
-from .objects import Ref, annotation
+from .objects import Ref, annotation, content, is_secret
 
-__all__ = ["HOOK", "Manifest", "from_inputs", "from_value", "in_namespace"]
+__all__ = ["HOOK", "Manifest", "from_inputs", "from_value", "in_namespace", "normalised"]
 
 HOOK = "helm.sh/hook"
 
@@ -35,6 +36,11 @@ class Manifest:
     def events(self) -> frozenset[str]:
         """The Helm hook events of this object. Helm 2's crd-install marks an ordinary object."""
         return frozenset(event.strip() for event in annotation(self.obj, HOOK).lower().split(",")) - {"", "crd-install"}
+
+    @property
+    def is_static_crd(self) -> bool:
+        """Whether this comes from a chart's crds/ folder, which Helm installs before all else."""
+        return self.ref.is_crd and re.match(r"[^/]+/(charts/[^/]+/)*crds/", self.source) is not None
 
 
 def from_value(value: Any, *, source: str) -> list[Manifest]:
@@ -71,12 +77,8 @@ def from_inputs(inputs: Iterable[Any]) -> list[Manifest]:
                 manifests += _from_text(read_text(file), str(file))
         else:
             for value in item if isinstance(item, list) else [item]:
-                manifests += from_value(json.loads(json.dumps(value, default=_date_text)), source=f"manifests[{index}]")
+                manifests += from_value(plain(value), source=f"manifests[{index}]")
     return manifests
-
-
-def _date_text(value: Any) -> str:
-    return str(value.isoformat()).replace("+00:00", "Z")
 
 
 def _files(path: Path) -> list[Path]:
@@ -108,3 +110,19 @@ def in_namespace(manifests: Iterable[Manifest], namespace: str, known: Iterable[
             metadata["namespace"] = manifest.ref.namespace or namespace
         placed.append(Manifest({**manifest.obj, "metadata": metadata}, manifest.source))
     return placed
+
+
+def normalised(manifest: Manifest) -> Manifest:
+    """The object as it should be applied: without status and bookkeeping, and with stringData folded into data.
+
+    The server never stores stringData, so it could not drop a key that is no longer applied there.
+    """
+    obj = content(manifest.obj)
+    texts, data = obj.get("stringData") or {}, obj.get("data") or {}
+    if is_secret(obj) and isinstance(texts, dict) and isinstance(data, dict):
+        obj.pop("stringData", None)
+        for key, text in texts.items():
+            if not isinstance(text, (str, type(None))):
+                raise InputError(f"{manifest.source}: stringData.{key} of {manifest.ref} must be text; quote it.")
+            obj["data"] = data = {**data, key: base64.b64encode((text or "").encode()).decode()}
+    return Manifest(obj, manifest.source)

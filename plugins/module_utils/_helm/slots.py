@@ -1,0 +1,146 @@
+"""Finding what a chart generates (passwords, certificates, their checksums) by comparing two renders."""
+
+from __future__ import annotations
+
+import base64
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from .._base.data import Json
+from .._kube.manifests import Manifest
+
+__all__ = ["Slot", "filled", "find_slots"]
+
+FieldPath = tuple[str | int, ...]
+
+_WORD = re.compile(
+    r"-----BEGIN [A-Z ]+-----.*?-----END [A-Z ]+-----|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[A-Za-z0-9]+|.",
+    re.DOTALL,
+)
+# Two random texts may share a few characters by chance, but hardly a word of this length.
+_ANCHOR_LENGTH = 3
+_SHORTEST_TOKEN = 6
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One field of one object, as fixed `literals` with generated `tokens` between them."""
+
+    index: int
+    path: FieldPath
+    #: How the field holds its text: "text", "base64" or "json".
+    encoding: str
+    literals: list[str]
+    tokens: list[str]
+
+    def value(self, tokens: Sequence[str]) -> Any:
+        text = "".join(literal + token for literal, token in zip(self.literals, [*tokens, ""], strict=True))
+        if self.encoding == "base64":
+            return base64.b64encode(text.encode("latin-1", "replace")).decode()
+        return json.loads(text) if self.encoding == "json" else text
+
+    def text_in(self, other: Any, own: Json) -> str | None:
+        """The text of this field in `other`, a version of the object `own`. List items pair by name."""
+        mine: Any = own
+        for step in self.path:
+            mine = mine[step]
+            if isinstance(step, str):
+                other = other.get(step) if isinstance(other, dict) else None
+            elif not isinstance(other, list):
+                return None
+            elif isinstance(mine, dict) and "name" in mine:
+                other = next(
+                    (item for item in other if isinstance(item, dict) and item.get("name") == mine["name"]), None
+                )
+            else:
+                other = other[step] if step < len(other) else None
+        return _decode(other, self.encoding)
+
+    def tokens_in(self, text: str, known: Sequence[str]) -> list[str] | None:
+        """The tokens of an earlier `text`. If its literals were others, only `known` tokens can be told from them."""
+        if match := re.fullmatch("(.+?)".join(map(re.escape, self.literals)), text, re.DOTALL):
+            return list(match.groups())
+        found = re.findall("|".join(map(re.escape, sorted(known, key=len, reverse=True))), text) if known else []
+        return found if len(found) == len(self.tokens) else None
+
+
+def _decode(value: Any, encoding: str) -> str | None:
+    if encoding == "json":
+        return json.dumps(value) if isinstance(value, (int, float)) else None
+    if not isinstance(value, str) or not value:
+        return None
+    try:
+        return base64.b64decode(value, validate=True).decode("latin-1") if encoding == "base64" else value
+    except ValueError:
+        return None
+
+
+def _differences(one: Any, other: Any, path: FieldPath) -> Iterator[tuple[FieldPath, Any, Any]]:
+    if one == other:
+        return
+    if isinstance(one, dict) and isinstance(other, dict):
+        for key in (key for key in one if key in other):
+            yield from _differences(one[key], other[key], (*path, key))
+    elif isinstance(one, list) and isinstance(other, list):
+        for index, pair in enumerate(zip(one, other, strict=False)):
+            yield from _differences(*pair, (*path, index))
+    else:
+        yield path, one, other
+
+
+def find_slots(first: Sequence[Manifest], second: Sequence[Manifest]) -> list[Slot]:
+    slots = []
+    for index, (one, other) in enumerate(zip(first, second, strict=False)):
+        for path, left, right in _differences(one.obj, other.obj, ()):
+            packed = (
+                (one.ref.kind, path[0]) == ("Secret", "data") or path[0] == "binaryData" or str(left).startswith("LS0t")
+            )
+            for encoding in ("base64", "text", "json")[0 if packed else 1 :]:
+                if (text := _decode(left, encoding)) and (again := _decode(right, encoding)):
+                    slots.append(Slot(index, path, encoding, *_split(text, again)))
+                    break
+    return slots
+
+
+def _split(one: str, other: str) -> tuple[list[str], list[str]]:
+    """The literals that both texts share, and the tokens of `one` between them."""
+    words, others = _WORD.findall(one), _WORD.findall(other)
+    pairs = list(zip(words, others, strict=False))
+    if len(words) == len(others) and all(a == b or min(len(a), len(b)) >= _SHORTEST_TOKEN for a, b in pairs):
+        literals, tokens = [""], []
+        for word, again in pairs:
+            if word == again:
+                literals[-1] += word
+            else:
+                tokens.append(word)
+                literals.append("")
+        return literals, tokens
+    # The generated text holds punctuation, so it cannot be cut at words: all between the fixed ends is one token.
+    head = _shared(words, others)
+    tail = _shared(words[head:][::-1], others[head:][::-1])
+    end = len(words) - tail
+    return ["".join(words[:head]), "".join(words[end:])], ["".join(words[head:end])]
+
+
+def _shared(words: list[str], others: list[str]) -> int:
+    """How many leading words both lists share, up to the last one that cannot be chance."""
+    count = 0
+    for position, (word, again) in enumerate(zip(words, others, strict=False), 1):
+        if word != again:
+            break
+        count = position if len(word) >= _ANCHOR_LENGTH else count
+    return count
+
+
+def filled(manifests: Sequence[Manifest], values: Sequence[tuple[Slot, Any]]) -> list[Manifest]:
+    """Copies of `manifests` with each slot set to its value."""
+    objects = {slot.index: json.loads(json.dumps(manifests[slot.index].obj)) for slot, _value in values}
+    for slot, value in values:
+        parent = objects[slot.index]
+        for step in slot.path[:-1]:
+            parent = parent[step]
+        parent[slot.path[-1]] = value
+    return [Manifest(objects[i], manifest.source) if i in objects else manifest for i, manifest in enumerate(manifests)]
