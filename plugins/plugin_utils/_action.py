@@ -6,7 +6,7 @@ import contextlib
 import shlex
 import tarfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -67,6 +67,12 @@ class SlipwayAction(ActionBase):
             given = rewrite(given, option, self.input)
         return given
 
+    def _chart_names(self) -> set[str]:
+        """Charts that come from a `repo`. Such a name is no path, even if a folder here has it."""
+        items = self._task.args.get("addons")
+        items = [self._task.args, *(items if isinstance(items, (list, tuple)) else ())]
+        return {str(item.get("chart")) for item in items if isinstance(item, Mapping) and item.get("repo")}
+
     def _existing(self, name: str) -> Path | None:
         with contextlib.suppress(OSError, ValueError, RuntimeError):
             return next((path for root in self._roots if (path := root / Path(name).expanduser()).exists()), None)
@@ -79,7 +85,7 @@ class SlipwayAction(ActionBase):
 
     def input(self, name: str) -> str:
         path = self._existing(name)
-        if path is None:
+        if path is None or name in self._chart_names():
             return name
         if str(path) not in self._copies:
             self._copies[str(path)] = self._deliver(path, str(len(self._copies)))

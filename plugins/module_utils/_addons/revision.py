@@ -1,0 +1,145 @@
+"""One state of one add-on: all that is needed to put it in place without its chart."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, fields
+from functools import cached_property
+from typing import Any
+
+from .._base.data import Json, digest, merge, plain
+from .._base.masking import remember
+from .._kube.manifests import Manifest
+from .kinds import containers
+
+__all__ = ["OWNER_LABEL", "Policy", "RenderNote", "Revision"]
+
+OWNER_LABEL = "slipway.dev/addon"
+
+
+@dataclass(frozen=True)
+class Policy:
+    """The options that say how the objects are handled. They are recorded, so that a rollback has them too."""
+
+    hooks: bool = True
+    namespace_labels: Json = field(default_factory=dict)
+    image_registry: str = ""
+    recreate: list[str] = field(default_factory=list)
+    prune_first: list[str] = field(default_factory=list)
+    skip_dry_run: list[str] = field(default_factory=list)
+    provides: list[str] = field(default_factory=list)
+    ready_conditions: Json = field(default_factory=dict)
+    yield_fields: list[Json] = field(default_factory=list)
+    checks: list[Json] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, item: Mapping[str, Any]) -> Policy:
+        return cls(**plain({spec.name: item[spec.name] for spec in fields(cls) if item.get(spec.name) is not None}))
+
+
+@dataclass(frozen=True)
+class RenderNote:
+    """What went into a render. While all of it holds, the recorded render is the one that helm would make."""
+
+    inputs: str = ""
+    is_upgrade: bool = False
+    capabilities: str = ""
+    lookups: dict[str, str] = field(default_factory=dict)
+    #: A digest of the render without its generated fields.
+    shape: str = ""
+    random_names: bool = False
+    tokens: list[str] = field(default_factory=list)
+    expires: str = ""
+
+
+@dataclass(frozen=True)
+class Revision:
+    name: str
+    role: str = ""
+    #: Empty if the item names none: its objects then go to `default`.
+    namespace: str = ""
+    needs: list[str] = field(default_factory=list)
+    release_name: str = ""
+    chart: str = ""
+    version: str = ""
+    policy: Policy = field(default_factory=Policy)
+    note: RenderNote = field(default_factory=RenderNote)
+    #: The secret values given, kept so that a later diff can still mask them.
+    secrets: list[str] = field(default_factory=list)
+    rendered: list[Manifest] = field(default_factory=list)
+    given: list[Manifest] = field(default_factory=list)
+
+    @cached_property
+    def objects(self) -> list[Manifest]:
+        """What is applied, with the add-on's namespace first."""
+        own = [manifest for manifest in self._finished if not manifest.events]
+        if not self.namespace:
+            return own
+        labels = {
+            key: str(value).lower() if value is True else str(value)
+            for key, value in self.policy.namespace_labels.items()
+        }
+        metadata = {"name": self.namespace, **({"labels": labels} if labels else {})}
+        namespace = Manifest({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}, "")
+        for manifest in (manifest for manifest in own if manifest.ref == namespace.ref):
+            namespace = Manifest(merge(manifest.obj, namespace.obj), manifest.source)
+        return [namespace, *(manifest for manifest in own if manifest.ref != namespace.ref)]
+
+    @cached_property
+    def hooks(self) -> list[Manifest]:
+        return [manifest for manifest in self._finished if manifest.events]
+
+    @cached_property
+    def _finished(self) -> list[Manifest]:
+        return [self._finish(manifest) for manifest in (*self.rendered, *self.given)]
+
+    def _finish(self, manifest: Manifest) -> Manifest:
+        if manifest.ref.is_namespace:
+            return manifest
+        obj = manifest.obj
+        if self.policy.image_registry and any(containers(obj)):
+            for container in containers(obj := plain(obj)):
+                container["image"] = _moved(container["image"], self.policy.image_registry.rstrip("/"))
+        labels = {**(obj["metadata"].get("labels") or {}), OWNER_LABEL: self.name}
+        return Manifest({**obj, "metadata": {**obj["metadata"], "labels": labels}}, manifest.source)
+
+    @cached_property
+    def images(self) -> list[str]:
+        running = [*self.objects, *(hook for hook in self.hooks if self.policy.hooks and "test" not in hook.events)]
+        return sorted({container["image"] for manifest in running for container in containers(manifest.obj)} - {"auto"})
+
+    @cached_property
+    def content(self) -> str:
+        """A digest of the objects and hooks."""
+        return digest([manifest.obj for manifest in (*self.objects, *self.hooks)])
+
+    @cached_property
+    def inputs(self) -> str:
+        """A digest of all that the user gave, which is the same on any machine."""
+        given = [manifest.obj for manifest in self.given]
+        return digest([self.namespace, self.role, sorted(self.needs), asdict(self.policy), self.note.inputs, given])
+
+    @cached_property
+    def id(self) -> str:
+        return digest([self.inputs, self.content])
+
+    def to_json(self) -> Json:
+        stored = {spec.name: getattr(self, spec.name) for spec in fields(self)}
+        listed = {key: [[item.source, item.obj] for item in stored[key]] for key in ("rendered", "given")}
+        return {**stored, **listed, "policy": asdict(self.policy), "note": asdict(self.note)}
+
+    @classmethod
+    def from_json(cls, stored: Json) -> Revision:
+        remember([stored["secrets"], stored["note"]["tokens"]])
+        listed = {key: [Manifest(obj, source) for source, obj in stored[key]] for key in ("rendered", "given")}
+        return cls(**{**stored, **listed, "policy": Policy(**stored["policy"]), "note": RenderNote(**stored["note"])})
+
+
+def _moved(image: str, registry: str) -> str:
+    """`image` in `registry`, under the same path. Istio's injector replaces the image `auto` itself."""
+    if image == "auto" or image.startswith(f"{registry}/"):
+        return image
+    first, slash, rest = image.partition("/")
+    if slash and ("." in first or ":" in first or first == "localhost"):
+        return f"{registry}/library/{rest}" if first == "docker.io" and "/" not in rest else f"{registry}/{rest}"
+    return f"{registry}/{image}" if slash else f"{registry}/library/{image}"
