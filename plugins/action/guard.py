@@ -22,7 +22,10 @@ class ActionModule(ControllerAction):
         if options["taints"] is not None:
             check_taints(target, options["taints"])
         if target["stage"] == "uninstall":
-            return {"removals": removals(target, options["info"], self.variables, self.settings())}
+            items = removals(target, options["info"], self.variables, self.settings())
+            if "addons" not in options["info"]:
+                self.show(f"{target['name']} is taken for gone: {options['info'].get('msg')}")
+            return {"removals": items}
         if options["info"] is not None:
             check_name(options["info"], self.settings())
         return {}

@@ -40,8 +40,8 @@ class ActionModule(ControllerAction):
         cluster = self.variables_of(name)
         if "__bootstrap_info" not in cluster and not self._task.check_mode:
             raise InputError(f"{name} was not verified in this run, so no traffic is moved.", hint="Widen --limit.")
-        applied = dig(cluster, "__bootstrap_addons", "addons", default=[])
-        found = {addon["name"]: addon["addresses"][0]["address"] for addon in applied if addon.get("addresses")}
+        installed = dig(cluster, "__bootstrap_info", "addons", default=[])
+        found = {addon["name"]: addon["addresses"][0]["address"] for addon in installed if addon.get("addresses")}
         before = self._keep()
         addresses = {**before["addresses"], **({name: found} if found else {})}
         return {"weights": weights, "addresses": addresses, "before": before["weights"]}

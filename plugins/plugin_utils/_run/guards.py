@@ -15,7 +15,9 @@ from .approval import PLAN_AGAIN, taints_digest
 __all__ = ["check_name", "check_taints", "removals"]
 
 # Nothing has this name, or nothing listens there. Silence or a refused login may well hide a live cluster.
-_GONE = re.compile(r"connection refused|name or service not known|nodename nor servname|cannot be resolved", re.I)
+_GONE = re.compile(
+    r"Cannot reach \S+: (Connection refused|DNS lookup failed: (Name or service not known|nodename nor))"
+)
 
 _OTHER_BALANCERS = {
     "when": "absent",

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
+from ...module_utils._addons.spec import check_items
 from ...module_utils._base.data import Json
 from ...module_utils._base.requirements import find_program, import_package
 from .._settings import Settings
@@ -15,6 +16,7 @@ __all__ = ["check_addons"]
 
 
 def check_addons(addons: list[Json], variables: Mapping[str, Any], settings: Settings) -> None:
+    check_items(addons)
     # What is installed can be told only where the modules will run as this process does, with its Python and PATH.
     if not settings.local or variables.get("ansible_python_interpreter") != sys.executable:
         return

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from ...module_utils._base.data import Json
 from .approval import LATER, Plan, taints_digest
@@ -27,6 +26,8 @@ def report_of(results: Json) -> Json:
         "target": target["line"],
         "job": target["state"] if target.get("state") == "absent" else target["stage"],
         "check": target["check"],
+        "changed": any(result.get("changed") or result.get("revived") for result in (built, addons))
+        or any(node["changed"] for node in _nodes(taints)),
         "failed": bool(failed),
         "waited": target.get("options", {}).get("wait", False),
         "error": addons.get("msg", "") if failed else "",
@@ -39,7 +40,7 @@ def report_of(results: Json) -> Json:
         "revived": bool(built.get("revived")),
         "taints": None if failed or not target.get("taints") else _nodes(taints),
         "addons": [] if failed else _addons(addons),
-        "others": _names(addons.get("others", ())) if target.get("whole") else [],
+        "others": addons.get("others", []) if target.get("whole") else [],
         "unchecked": addons.get("unchecked", []),
         "offline": "offline" in steps,
         "later": target.get("later", ""),
@@ -76,10 +77,6 @@ def _addons(result: Json) -> list[Json]:
         for name in dict.fromkeys([*listed, *changes])
         if name in changes or listed[name].get("state") != "absent"
     ]
-
-
-def _names(items: Sequence[Any]) -> list[str]:
-    return [item["name"] if isinstance(item, Mapping) else item for item in items]
 
 
 def _diffs(result: Json) -> list[Json]:

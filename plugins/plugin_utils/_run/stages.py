@@ -88,23 +88,32 @@ class Stages:
             "taints": taints,
             "declared_taints": _without_waiting(taints),
             "expected": asdict(replace(plan, taints="") if plan.render else plan),
-            "options": {**self._options(), "expected_plan": plan.addons or None},
+            "options": {**self._options(plan), "adopt": self.settings.adopt, "protected": self.settings.protected},
             "whole": not self.settings.only and "bootstrap_install" not in self.variables,
         }
 
     def status(self) -> Json:
-        result = self.rollback()
+        self._require_cluster()
         taints = _without_waiting(declared_taints(self.variables, self.settings))
-        return {**result, "steps": ["read", *["compare_taints"] * bool(taints)], "taints": taints}
+        return {
+            "steps": ["read", *["compare_taints"] * bool(taints)],
+            "taints": taints,
+            "options": self._options(Plan()),
+        }
 
     def verify(self) -> Json:
         name = as_text(self.variables.get("slipway_verify"), "slipway_verify")
         return {**self.status(), "own_checks": name and str(find_file(name, self.variables, "slipway_verify"))}
 
     def rollback(self) -> Json:
-        if missing := self._missing():
-            raise missing
-        return {"options": self._options()}
+        self._require_cluster()
+        plan = expected_plan(self.variables)
+        if plan and not plan.addons:
+            raise InputError("The approved plan is not that of a rollback.", hint=PLAN_AGAIN)
+        return {
+            "to": as_text(self.variables.get("slipway_rollback_to"), "slipway_rollback_to"),
+            "options": self._options(plan),
+        }
 
     def uninstall(self) -> Json:
         self._confirm()
@@ -112,7 +121,7 @@ class Stages:
         return {
             "steps": ["nothing" if self._missing() else "find"],
             "expected": asdict(plan),
-            "options": {**self._options(), "expected_plan": plan.addons or None, "wait": True, "on_failure": "keep"},
+            "options": {**self._options(plan), "wait": True, "on_failure": "keep"},
         }
 
     @property
@@ -139,13 +148,17 @@ class Stages:
             )
         return {"steps": ["nothing"], "later": reason}
 
-    def _options(self) -> Json:
+    def _require_cluster(self) -> None:
+        if missing := self._missing():
+            raise missing
+
+    def _options(self, plan: Plan) -> Json:
+        """Those that `addons` and `addons_rollback` share."""
         return {
+            "expected_plan": plan.addons or None,
             "cluster_name": self.settings.name,
             "rename_cluster": self.settings.rename,
-            "protected": self.settings.protected,
             "record_namespace": self.settings.record_namespace,
-            "adopt": self.settings.adopt,
             "on_failure": self.settings.on_failure,
             "wait": self.settings.wait,
             "timeout": self.settings.timeout,

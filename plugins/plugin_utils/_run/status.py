@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from ...module_utils._base.data import Json, dig
 from .files import FORMAT
@@ -12,14 +11,17 @@ from .wording import columns, subject, taints_text
 __all__ = ["status_of", "status_text"]
 
 _MOST_RUNS = 5
-_DRIFT = {"create": "is missing", "delete": "should be gone"}
 
 
 def status_of(results: Json) -> Json:
     target, info = results["target"], results["info"]
     nodes = [node for result in results["taints"] for node in result["nodes"]] if target["taints"] else []
     problems = [
-        *(f"{addon['name']}: {problem}" for addon in info["addons"] for problem in _problems(addon)),
+        *(
+            f"{addon['name']}: {problem}"
+            for addon in info["addons"]
+            for problem in (*addon["problems"], *map(_drift, addon["drift"]))
+        ),
         *(f"node {node['name']} should have {taints_text(node)}" for node in nodes if node["changed"]),
     ]
     return {
@@ -33,16 +35,9 @@ def status_of(results: Json) -> Json:
     }
 
 
-def _problems(addon: Json) -> Iterator[str]:
-    yield from map(str, addon["problems"] or ([] if addon["healthy"] else ["it is not healthy"]))
-    yield from map(_drift, addon["drift"])
-
-
-def _drift(item: Any) -> str:
-    if isinstance(item, str):
-        return item
-    fields = f" in {', '.join(item['fields'])}" if item.get("fields") else ""
-    return f"{subject(item)} {_DRIFT.get(item.get('action'), 'was changed' + fields)}"
+def _drift(change: Json) -> str:
+    what = "is missing" if change["action"] == "create" else f"was changed in {', '.join(change['fields'])}"
+    return f"{subject(change)} {what}"
 
 
 def status_text(status: Json) -> str:

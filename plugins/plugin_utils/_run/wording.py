@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ...module_utils._base.data import Json
 
-__all__ = ["columns", "counts", "headline", "is_changed", "subject", "taints_text", "verb"]
+__all__ = ["columns", "counts", "headline", "subject", "taints_text", "verb"]
 
 _VERBS = {
     "create": ("created", "to create"),
@@ -38,29 +38,14 @@ def counts(changes: Sequence[Json], *, check: bool) -> str:
 
 
 def taints_text(node: Json) -> str:
-    texts = [
-        taint
-        if isinstance(taint, str)
-        else "=".join(filter(None, (taint["key"], taint.get("value")))) + f":{taint['effect']}"
-        for taint in node["taints"]
-    ]
+    texts = (
+        "=".join(filter(None, (taint["key"], taint.get("value")))) + f":{taint['effect']}" for taint in node["taints"]
+    )
     return ", ".join(texts) or "no taints"
 
 
-def is_changed(report: Json) -> bool:
-    changes = [
-        *(report["infrastructure"] or ()),
-        *(change for addon in report["addons"] for change in addon["changes"]),
-    ]
-    return (
-        bool(report["revived"] or report["changed_outputs"])
-        or any(change["action"] != "retain" for change in changes)
-        or any(node["changed"] for node in report["taints"] or ())
-    )
-
-
 def headline(report: Json) -> str:
-    name, changed = report["cluster"], is_changed(report)
+    name, changed = report["cluster"], report["changed"]
     if report["failed"]:
         return f"The run on {name} failed"
     if report["check"]:

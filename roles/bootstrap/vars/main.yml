@@ -4,4 +4,6 @@ bootstrap_declared: "{{ lookup('slipway.cluster.declared', 'addons') }}"
 bootstrap_declared_taints: "{{ lookup('slipway.cluster.declared', 'taints') }}"
 _bootstrap_connection: "{{ lookup('slipway.cluster.settings').connection }}"
 _bootstrap_options: "{{ __bootstrap.options | combine(_bootstrap_connection) }}"
-_bootstrap_taints_differ: "{{ __bootstrap_taints.results | map(attribute='nodes') | flatten | map(attribute='changed') is any }}"
+_bootstrap_retaint: >-
+  {{ not __bootstrap.check
+     and __bootstrap_taints.results | map(attribute='nodes') | flatten | map(attribute='changed') is any }}

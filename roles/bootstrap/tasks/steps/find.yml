@@ -15,4 +15,4 @@
   register: __bootstrap_found
 
 - name: Choose whether to uninstall
-  ansible.builtin.include_tasks: "{{ 'remove' if __bootstrap_found.removals else 'nothing' }}.yml"
+  ansible.builtin.include_tasks: steps/{{ 'remove' if __bootstrap_found.removals else 'nothing' }}.yml

@@ -32,4 +32,4 @@
     label: "{{ __bootstrap_taint.name | default(__bootstrap_taint.selector) }}"
 
 - name: Go on to the add-ons
-  ansible.builtin.import_tasks: addons.yml
+  ansible.builtin.import_tasks: steps/addons.yml

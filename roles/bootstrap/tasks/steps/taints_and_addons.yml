@@ -1,6 +1,6 @@
 ---
 - name: Compare the taints
-  ansible.builtin.import_tasks: compare_taints.yml
+  ansible.builtin.import_tasks: steps/compare_taints.yml
 
 - name: Choose whether to taint
-  ansible.builtin.include_tasks: "{{ 'retaint' if _bootstrap_taints_differ and not __bootstrap.check else 'addons' }}.yml"
+  ansible.builtin.include_tasks: steps/{{ 'retaint' if _bootstrap_retaint else 'addons' }}.yml
