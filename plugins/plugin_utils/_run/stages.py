@@ -54,8 +54,11 @@ class Stages:
         if state == "present" and not idle and addons_follow:
             self._covers_addons(plan)
             self.validate()
+        provisioner = "existing" if idle else self.settings.provision_with
+        reads_others = provisioner not in ("existing", "sandbox") and self.variables.get("provision_upstream")
         return {
-            "provisioner": "existing" if idle else self.settings.provision_with,
+            "provisioner": provisioner,
+            "steps": ["upstream", provisioner] if reads_others else [provisioner],
             "state": state,
             "expected": asdict(plan),
         }

@@ -19,7 +19,7 @@ _MOST_NAMED = 6
 
 
 def summary_text(report: Json, settings: Settings) -> str:
-    version = f" (Kubernetes {report['kubernetes']})" if report["kubernetes"] else ""
+    version = f" (Kubernetes {report['kubernetes']})" if report["kubernetes"] and not report["failed"] else ""
     paragraphs = [
         [headline(report) + version + ".", *columns(list(_rows(report)))],
         list(_notes(report, settings)),
@@ -40,12 +40,15 @@ def _rows(report: Json) -> Iterator[Sequence[str]]:
     if report["taints"] is not None:
         yield "taints", "", _taints(report)
     for addon in report["addons"]:
-        changes = addon["changes"]
-        yield addon["name"], addon.get("version") or "", counts(changes, check=check)
-        if addon.get("state") != "absent" and addon.get("objects"):
-            created = sum(change["action"] == "create" for change in changes)
-            changes = [] if created >= addon["objects"] else changes
-        yield from _named(changes if addon.get("state") != "absent" else [], check=check)
+        yield addon["name"], addon.get("version") or "", counts(addon["changes"], check=check)
+        if not _as_a_whole(addon):
+            yield from _named(addon["changes"], check=check)
+
+
+def _as_a_whole(addon: Json) -> bool:
+    """Whether it is installed or removed whole. One of its objects, the namespace, may have been there before."""
+    created = sum(change["action"] == "create" for change in addon["changes"])
+    return addon.get("state") == "absent" or created >= max(2, addon.get("objects", 0) - 1)
 
 
 def _named(changes: Sequence[Json], *, check: bool) -> Iterator[Sequence[str]]:

@@ -8,7 +8,10 @@
   any_errors_fatal: true
 
 - name: Choose the provisioner
-  ansible.builtin.include_tasks: "{{ __provision_target.provisioner }}.yml"
+  ansible.builtin.include_tasks: "{{ __provision_step }}.yml"
+  loop: "{{ __provision_target.steps }}"
+  loop_control:
+    loop_var: __provision_step
   vars:
     _provision_state: "{{ __provision_target.state }}"
     _provision_dir: "{{ __provision_target.host_dir }}"
