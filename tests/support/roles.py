@@ -1,20 +1,28 @@
 """The roles' add-ons, declared in process, so that a test can hand them to the module without a playbook."""
 
 import datetime
-import json
+import os
 import subprocess
+from ipaddress import IPv4Address
+from pathlib import Path
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from plugins.filter.roles import FilterModule
-from plugins.module_utils._base.yaml_text import load
 from tests.support.ansible import environment, run_module
 
 FILTERS = FilterModule().filters()
 ROLES = ("metallb", "istio", "traefik", "service_catalog", "osba", "nodes", "webapp")
 SANDBOX = {"sandbox": True, "charts": "sample"}
+# `make test-upstream` runs the roles' integration tests again with a folder of the official charts.
+UNDER_TEST = {
+    "sandbox": True,
+    "charts": os.environ.get("SLIPWAY_TEST_CHARTS", "sample"),
+    "previous": os.environ.get("SLIPWAY_TEST_PREVIOUS_CHARTS"),
+}
+ISTIO_CHARTS = ("base", "istiod", "gateway", "cni", "ztunnel")
 REAL = {"sandbox": False, "charts": "upstream"}
 
 
@@ -42,6 +50,13 @@ def changes(result):
     return {(change["action"], change["kind"], change["name"]) for change in result["changes"]}
 
 
+def pods(cluster, namespace):
+    """The pods that are not on their way out."""
+    return [
+        pod for pod in cluster.get("pods", namespace=namespace)["items"] if "deletionTimestamp" not in pod["metadata"]
+    ]
+
+
 def assert_settled(cluster, addons, **options):
     """A rerun changes nothing and sends no write."""
     before = len(cluster.writes())
@@ -50,29 +65,21 @@ def assert_settled(cluster, addons, **options):
     assert cluster.writes()[before:] == []
 
 
-def helm_template(addon):
-    """The objects of an add-on whose chart is a folder, from helm alone."""
-    chart = f"{addon['repo']}/{addon['chart']}" if "repo" in addon else addon["chart"]
-    secrets = [f"--set={path}={value}" for path, value in addon.get("secret_values", {}).items()]
-    name = addon.get("release_name", addon["name"])
-    done = subprocess.run(
-        ["helm", "template", name, chart, "--namespace", addon["namespace"], "--no-hooks", "--values=-", *secrets],
-        input=json.dumps(addon["values"]),
-        capture_output=True,
-        text=True,
-        env=environment(),
-        check=False,
-    )
-    assert done.returncode == 0, done.stderr
-    return [document.value for document in load(done.stdout, source=chart)]
-
-
-def certificate_pair(host="example.test"):
-    """A self-signed certificate and its key, as PEM text."""
+def certificate_pair():
+    """A self-signed certificate for the loopback address and its key, as PEM text."""
     key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, host)])
+    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "test")])
     now = datetime.datetime.now(datetime.UTC)
     builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + datetime.timedelta(days=1))
+    builder = builder.add_extension(x509.SubjectAlternativeName([x509.IPAddress(IPv4Address("127.0.0.1"))]), False)
     pem = serialization.Encoding.PEM
     private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
     return builder.sign(key, hashes.SHA256()).public_bytes(pem).decode(), private.decode()
+
+
+def package(folder, dest, versions):
+    """Pack charts of `folder` as a release would. `versions` maps each name to its version, or None for its own."""
+    for version in set(versions.values()):
+        charts = [Path(folder, name) for name in versions if versions[name] == version]
+        flags = [f"--destination={dest}", *([f"--version={version}"] if version else [])]
+        subprocess.run(["helm", "package", *charts, *flags], env=environment(), check=True)

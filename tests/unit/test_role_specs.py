@@ -158,3 +158,15 @@ def test_a_private_registry_reaches_every_add_on_and_istio_s_injector():
     addons = present(FILTERS["arrange_addons"](declare("istio", settings) + own, settings))
     assert addons["istiod"]["values"]["global"]["hub"] == "registry.test/mirror/istio"
     assert [addons[name]["image_registry"] for name in "ab"] == ["registry.test/mirror", "other.test"]
+
+
+@pytest.mark.parametrize("page", ["metallb", "istio", "traefik", "osba", "nodes", "webapp"])
+def test_the_manual_s_examples_are_accepted_and_its_variables_exist(page):
+    text = (ROOT / f"docs/{page}.md").read_text()
+    known = {name for role in ROLES for name in options_of(role)}
+    assert set(re.findall(rf"`({page}_\w+)", text)) <= known
+    examples = [yaml.safe_load(block) for block in re.findall(r"```yaml\n(.*?)```", text, re.DOTALL)]
+    assert examples
+    for example in examples:
+        own = {name.removeprefix(f"{page}_"): value for name, value in example.items() if name.startswith(f"{page}_")}
+        assert present(declare(page, **({"apps": example["bootstrap_webapps"]} if page == "webapp" else own)))

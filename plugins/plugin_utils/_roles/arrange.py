@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from ...module_utils._base.data import Json, dig
@@ -32,7 +33,16 @@ def _arranged(addon: Mapping[str, Any], present: Json, settings: Settings) -> Js
     ]
     needs = dict.fromkeys([*declared, *(name for name in _follows(addon, present) if name in present)])
     registry = {"image_registry": settings["image_registry"]} if settings.get("image_registry") else {}
-    return {**registry, **addon, "needs": list(needs)}
+    return {**registry, **addon, **_from_mirror(addon, Path(settings["charts"])), "needs": list(needs)}
+
+
+def _from_mirror(addon: Mapping[str, Any], folder: Path) -> Json:
+    """A run from a mirror needs no internet, so the user's own charts come from there as well."""
+    chart, repo = str(addon.get("chart") or ""), str(addon.get("repo") or "")
+    if ("://" in repo or chart.startswith("oci://")) and folder.is_absolute() and (folder / "mirror.json").is_file():
+        name, _colon, tag = chart.rpartition("/")[2].partition("@")[0].partition(":")
+        return {"chart": name, "repo": str(folder), **({"version": tag} if tag else {})}
+    return {}
 
 
 def _named(need: str, present: Json) -> list[str]:

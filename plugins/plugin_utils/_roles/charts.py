@@ -49,10 +49,11 @@ def version_of(text: str, variable: str) -> tuple[int, int, int]:
 def chart_source(name: str, version: str | None, settings: Settings) -> Json:
     """The options of an add-on that say which chart it has. `version` is the user's, if there is one."""
     chart, source = CHARTS[name], settings["charts"]
+    # For a chart folder, default_version only tells chart_mirror under which version to pack it.
     if source == "sample":
-        return {"chart": str(ROLES / chart.role / "files" / "charts" / name)}
-    if unstamped(name, version, settings):
-        return {"chart": str(Path(source) / name)}
+        return {"chart": str(ROLES / chart.role / "files" / "charts" / name), "default_version": chart.pin}
+    if release := unstamped(name, version, settings):
+        return {"chart": str(Path(source) / name), "default_version": release}
     options = given(chart=name, repo=chart.repo, version=version, default_version=chart.pin)
     if source == "upstream":
         return options

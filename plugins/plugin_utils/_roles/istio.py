@@ -17,6 +17,7 @@ __all__ = ["istio_addons"]
 
 # From each release's announcement. The charts carry no kubeVersion, so Helm itself would never object.
 _KUBERNETES = {
+    "1.27": ["1.29", "1.33"],
     "1.28": ["1.29", "1.34"],
     "1.29": ["1.31", "1.35"],
     "1.30": ["1.32", "1.36"],

@@ -48,12 +48,15 @@ def service_catalog_addons(variables: Any, settings: Settings) -> list[Json]:
         )
     if catalog["image"]:
         check_image(catalog["image"], "service_catalog_image")
-    image = given(image=catalog["image"], imageTag=unstamped("catalog", version, settings))
+    # In git, the chart's image tag is "canary".
+    release = unstamped("catalog", version, settings)
+    image = given(image=catalog["image"], imageTag=release)
     addon = {
         "name": "service-catalog",
         **place,
         **chart_source("catalog", version, settings),
         "values": merge(_VALUES, image, catalog["values"]),
+        "version_values": [] if release else ["imageTag"],
         # The delete hook wipes the CRDs, and the upgrade hooks migrate from the aggregated API server of 0.2.
         "hooks": False,
         "checks": _checks(),

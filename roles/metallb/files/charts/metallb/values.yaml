@@ -7,3 +7,5 @@ speaker:
     enabled: false
 frrk8s:
   enabled: true
+crds:
+  validationFailurePolicy: Fail

@@ -20,7 +20,7 @@ webhooks:
   - name: pools.sample.metallb.io
     admissionReviewVersions: [v1]
     sideEffects: None
-    failurePolicy: Fail
+    failurePolicy: {{ .Values.crds.validationFailurePolicy }}
     clientConfig:
       service: {name: metallb-webhook-service, namespace: {{ .Release.Namespace | quote }}}
     rules:

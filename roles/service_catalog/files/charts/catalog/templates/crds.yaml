@@ -4,6 +4,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: {{ $plural }}.servicecatalog.k8s.io
+  annotations: {api-approved.kubernetes.io: "unapproved, a sample"}
 spec:
   group: servicecatalog.k8s.io
   scope: Cluster
@@ -22,6 +23,7 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: {{ $plural }}.servicecatalog.k8s.io
+  annotations: {api-approved.kubernetes.io: "unapproved, a sample"}
 spec:
   group: servicecatalog.k8s.io
   scope: Namespaced
