@@ -102,6 +102,15 @@ notes:
 
     STACK = r"""
 options:
+  copy:
+    description:
+      - Run in a copy of the stack within O(work_dir), so that nothing is written to O(path).
+      - Shipped and carried stacks are always copied.
+    type: bool
+    default: false
+  state_file:
+    description: The local state, if it is not in its default place.
+    type: path
   variable_files:
     description: C(.tfvars) or C(.tfvars.json) files. Later ones win.
     type: list

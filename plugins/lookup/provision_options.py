@@ -1,5 +1,6 @@
 # Copyright (c) The Slipway maintainers
 # GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+# ruff: noqa: E402
 
 from __future__ import annotations
 

@@ -34,15 +34,6 @@ options:
       - A private folder for Terraform's data and for local state, so that one stack can serve many clusters.
       - Without it, both stay in the stack's folder, as when Terraform is run by hand.
     type: path
-  copy:
-    description:
-      - Run in a copy of the stack within O(work_dir), so that nothing is written to O(path).
-      - Shipped and carried stacks are always copied.
-    type: bool
-    default: false
-  state_file:
-    description: The local state, if it is not in its default place.
-    type: path
 """
 
 EXAMPLES = r"""
@@ -134,11 +125,8 @@ def main() -> None:
     spec = {
         **PLAN_SPEC,
         **STACK_SPEC,
-        "path": {"type": "path"},
         "targets": {"type": "list", "elements": "str", "default": []},
         "work_dir": {"type": "path"},
-        "copy": {"type": "bool", "default": False},
-        "state_file": {"type": "path"},
     }
     SlipwayModule(argument_spec=spec, supports_check_mode=True).execute(work)
 

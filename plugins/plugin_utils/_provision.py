@@ -36,14 +36,14 @@ _STATE: Converters = {
     "backend": as_mapping,
     "backend_files": as_texts,
 }
-_STACK: Converters = {**_PLAN, **_STATE, "variable_files": as_texts}
+_STACK: Converters = {**_PLAN, **_STATE, "variable_files": as_texts, "copy": as_bool}
 _GITLAB: Converters = dict.fromkeys(("project", "state", "url"), as_text)
 _KOPS: Converters = {
-    **dict.fromkeys(("name", "state_store", "out_dir", "kops_binary"), as_text),
+    **dict.fromkeys(("name", "state_store", "out_dir", "channel", "kops_binary"), as_text),
     **dict.fromkeys(("templates", "snippets", "values_files", "crds"), as_texts),
     **dict.fromkeys(("values", "cluster_backend"), as_mapping),
     **dict.fromkeys(("validate_timeout", "admin_hours"), as_int),
-    "rolling_update": as_bool,
+    **dict.fromkeys(("rolling_update", "fail_on_missing"), as_bool),
 }
 _ACS: Converters = {"apimodel": _path_or_mapping, "cluster": as_mapping, "secret_values": as_mapping, "engine": as_text}
 

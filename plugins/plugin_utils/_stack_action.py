@@ -40,8 +40,9 @@ class StackAction(SlipwayAction):
 
     def arguments(self, given: Json, task_vars: Json) -> Json:
         given = super().arguments(given, task_vars)
-        if "/" in str(given.get("binary")):
-            given["binary"] = self.place(given["binary"])
+        for program in ("binary", "kops_binary", "engine"):
+            if "/" in str(given.get(program)):
+                given[program] = self.place(given[program])
         if self._local and self._task.check_mode and not given.get("check_dir"):
             slot = digest(
                 [task_vars.get("inventory_hostname"), given.get("kubeconfig_dest"), given.get("outputs_dest")]

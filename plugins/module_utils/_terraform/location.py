@@ -19,7 +19,7 @@ from .options import Options
 from .program import SECRET_NAME
 from .sources import configuration_files, without_comments
 
-__all__ = ["Location", "local_file", "locate", "remote_name"]
+__all__ = ["Location", "declared_backend", "local_file", "locate", "remote_name"]
 
 _BLOCK = re.compile(r'^\s*(?:backend\s+"?(\w+)"?|(cloud))\s*\{((?:[^{}]|\{[^{}]*\})*)\}', re.MULTILINE)
 _TERRAFORM = re.compile(r"^\s*terraform\s*\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}", re.MULTILINE)
@@ -79,7 +79,7 @@ def _json(file: Path) -> Json:
         raise InputError(f"{file}, line {error.lineno}: invalid JSON: {error.msg}.") from None
 
 
-def _declared(stack: Path) -> tuple[str | None, Json]:
+def declared_backend(stack: Path) -> tuple[str | None, Json]:
     """The kind and the literal settings of the stack's backend block. Override files come last, and win."""
     found: tuple[str | None, Json] = (None, {})
     for file in sorted(configuration_files(stack), key=lambda file: "override." in file.name):
@@ -117,7 +117,7 @@ def remote_name(kind: str, settings: Json, workspace: str) -> str:
 
 def locate(options: Options) -> Location:
     stack = Path(options.path) if options.path else None
-    declared, literal = _declared(stack) if stack else (None, {})
+    declared, literal = declared_backend(stack) if stack else (None, {})
     kind = "http" if options.gitlab else options.backend_type or declared or "local"
     if (options.backend or options.backend_files) and not (declared or options.backend_type or options.gitlab):
         raise InputError(

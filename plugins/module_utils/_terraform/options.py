@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from typing import Any
 
 from .._base.data import Json
@@ -33,8 +34,11 @@ PLAN_SPEC: Json = {
     "state": {"type": "str", "choices": ["present", "absent", "outputs", "unlocked"], "default": "present"},
 }
 
-#: The options of the doc fragment `slipway.cluster.plan.stack`: which state a stack uses.
+#: The options of the doc fragment `slipway.cluster.plan.stack`, and `path`: which stack, and which state.
 STACK_SPEC: Json = {
+    "path": {"type": "path"},
+    "copy": {"type": "bool", "default": False},
+    "state_file": {"type": "path"},
     "variable_files": {"type": "list", "elements": "path", "default": []},
     "workspace": {"type": "str"},
     "backend": {"type": "dict", "default": {}},
@@ -49,6 +53,8 @@ STACK_SPEC: Json = {
         },
     },
 }
+
+_PATHS = {"work_dir", *(name for name, spec in {**PLAN_SPEC, **STACK_SPEC}.items() if "path" in spec.values())}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +98,13 @@ class Options:
     def of(cls, params: Mapping[str, Any], **more: Any) -> Options:
         """The options among a module's parameters. Blank ones keep their default."""
         known = {option.name for option in fields(cls)}
-        return cls(
-            **{key: value for key, value in {**params, **more}.items() if key in known and value not in (None, "")}
-        )
+        given = {key: value for key, value in {**params, **more}.items() if key in known and value not in (None, "")}
+        # Terraform runs in another folder than the module, which on a bastion is given relative paths.
+        for key in given.keys() & _PATHS:
+            value = given[key]
+            given[key] = list(map(_absolute, value)) if isinstance(value, list) else _absolute(value)
+        return cls(**given)
+
+
+def _absolute(path: str) -> str:
+    return str(Path(path).absolute())

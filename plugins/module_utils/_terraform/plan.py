@@ -10,7 +10,7 @@ from typing import Any
 from .._base.data import Json, dig
 from .._base.masking import placeholder, remember, scrub_all
 
-__all__ = ["Change", "Plan", "read_plan"]
+__all__ = ["Change", "Plan", "difference", "read_plan"]
 
 _UNKNOWN = "(known after apply)"
 _ACTIONS = {
@@ -119,6 +119,15 @@ def _sides(change: Json, *, root: str = "", secret: bool = False) -> tuple[Json,
                 remember(side[path])
                 side[path] = placeholder("" if same else note)
     return old, new
+
+
+def difference(address: str, before: Json | None, after: Json | None) -> Change | None:
+    """A change to something that is not Terraform's, in the same form."""
+    if before == after:
+        return None
+    old, new = _sides({"before": before, "after": after})
+    action = "create" if before is None else "delete" if after is None else "update"
+    return Change(address=address, action=action, before=scrub_all(old), after=scrub_all(new))
 
 
 def _reason(resource: Json) -> str:

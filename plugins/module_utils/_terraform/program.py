@@ -44,6 +44,11 @@ def find_binary(name: str | None, stack: Path | None = None) -> str:
 
 def base_environment() -> dict[str, str | None]:
     """What every command gets on top of this process's environment, whose credentials become known secrets."""
+    if os.environ.get("SLIPWAY_UNDER_TERRAFORM"):
+        raise SlipwayError(
+            "Terraform started this playbook, which must not run Terraform in turn: it would wait for its own lock.",
+            hint="Give the local-exec module a playbook that only bootstraps, such as slipway.cluster.addons.",
+        )
     remember(
         [
             value

@@ -31,13 +31,12 @@ def in_use(file: Path | None) -> bool:
         return True
 
 
-def refuse_vanishing_state(options: Options, what: str) -> None:
+def refuse_vanishing_state(what: str, *, remedy: str) -> None:
     sign = next((name for name in _DISPOSABLE if os.environ.get(name, "").lower() not in ("", "0", "false")), None)
-    if sign and not options.allow_local_state:
+    if sign:
         raise SlipwayError(
             f"{what} would be kept on this disk only, and {sign} says that this is a job whose disk may vanish.",
-            hint="Use a remote backend (provision_backend_type, provision_gitlab_state). "
-            "If the disk does last: -e provision_allow_local_state=true",
+            hint=f"{remedy} If the disk does last: -e provision_allow_local_state=true",
         )
 
 
@@ -49,8 +48,9 @@ def shared_state(name: str, hosts: list[str]) -> SlipwayError:
 
 
 def check_state(options: Options, location: Location) -> None:
-    if location.file:
-        refuse_vanishing_state(options, f"The state {location.file}")
+    if location.file and not options.allow_local_state:
+        remedy = "Use a remote backend (provision_backend_type, provision_gitlab_state)."
+        refuse_vanishing_state(f"The state {location.file}", remedy=remedy)
     if not options.switch_state:
         _refuse_leaving(options, location)
 

@@ -39,13 +39,17 @@ def _lock_flag(options: Options) -> str:
     return "-lock=false" if options.check_mode else f"-lock-timeout={options.lock_timeout}s"
 
 
-def make_plan(program: Program, options: Options) -> Plan:
-    """Save a plan in the program's scratch folder, and read it."""
+def _variable_flags(program: Program, options: Options) -> list[str]:
     remember(options.secret_variables)
     files = list(options.variable_files)
     if variables := {**options.variables, **options.secret_variables}:
         files.append(str(program.scratch / "given.tfvars.json"))
         write_file(files[-1], json.dumps(variables))
+    return [f"-var-file={file}" for file in files]
+
+
+def make_plan(program: Program, options: Options) -> Plan:
+    """Save a plan in the program's scratch folder, and read it."""
     done = program.call(
         "plan",
         "-json",
@@ -53,7 +57,7 @@ def make_plan(program: Program, options: Options) -> Plan:
         _lock_flag(options),
         *program.state_flags,
         *(["-destroy"] if options.state == "absent" else []),
-        *(f"-var-file={file}" for file in files),
+        *_variable_flags(program, options),
         *(f"-target={target}" for target in options.targets),
     )
     if done.interrupted:
@@ -69,7 +73,12 @@ def make_plan(program: Program, options: Options) -> Plan:
 
 def apply_plan(program: Program, plan: Plan, options: Options, *, run_dir: Path | None = None, part: str = "") -> None:
     """Apply the saved plan. `run_dir` is where a wrapper runs Terraform; `part` goes before addresses in an error."""
-    done = program.call("apply", "-json", _lock_flag(options), *program.state_flags, str(program.scratch / "plan"))
+    command, saved = ["apply", "-json", _lock_flag(options), *program.state_flags], str(program.scratch / "plan")
+    # Ephemeral variables are not in the plan, and OpenTofu would hold a TF_VAR_ that we override against it.
+    done = program.call(*command, *_variable_flags(program, options), saved)
+    if done.code and "Can't set variables when applying a saved plan" in done.complaint:
+        # So say the versions that came before ephemeral variables.
+        done = program.call(*command, saved)
     if done.code or done.interrupted:
         refuse_if_locked(program, done)
         raise _explain(program, plan, done, part, _rescue(program, options, run_dir or program.cwd))

@@ -85,26 +85,19 @@ def _run(units: list[Unit], stages: Stages) -> Json:
 
 
 def _destroy(units: list[Unit], stages: Stages) -> None:
-    live = []
-    for unit in units:
+    if protected := [unit.name for unit in units if unit.configuration.get("prevent_destroy")]:
+        raise SlipwayError(
+            f"The unit {protected[0]} sets prevent_destroy, so nothing was destroyed.",
+            hint="Leave it out with provision_filters, or remove that setting.",
+        )
+    for unit in reversed(units):
         try:
-            protected = unit.configuration.get("prevent_destroy")
+            _change(unit, stages)
         except SlipwayError as error:
             if not unit.lacks_inputs(error) or read_record(_home(unit) / RECORD).get("states"):
                 raise
-            stages.warnings.append(
-                f"The unit {unit.name} was skipped: what it depends on is gone, or was never applied."
-            )
+            stages.warnings.append(f"The unit {unit.name} was skipped: what it needs is gone, or was never applied.")
             unit.known_outputs = {}
-            continue
-        if protected:
-            raise SlipwayError(
-                f"The unit {unit.name} sets prevent_destroy, so nothing was destroyed.",
-                hint="Leave it out with provision_filters, or remove that setting.",
-            )
-        live.append(unit)
-    for unit in reversed(live):
-        _change(unit, stages)
 
 
 def _home(unit: Unit) -> Path:

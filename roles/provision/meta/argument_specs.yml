@@ -62,6 +62,9 @@ argument_specs:
       provision_gitlab_url:
         description: The GitLab server. By default the job's own, else gitlab.com.
         type: str
+      provision_copy:
+        description: Run in a private copy of the stack, so that nothing is written to its folder.
+        type: raw
       provision_state_file:
         description: A local state to use instead of the one in the host's folder.
         type: str
@@ -118,6 +121,12 @@ argument_specs:
       provision_kops_crds:
         description: Files or folders with kops' CRDs, against which fields are checked.
         type: raw
+      provision_kops_fail_on_missing:
+        description: If false, Go templates may use C(default) on a missing value.
+        type: raw
+      provision_kops_channel:
+        description: The channel for the C(ChannelRecommended) functions of Go templates.
+        type: str
       provision_kops_state_store:
         description: The state store. By default the output C(state_store), else E(KOPS_STATE_STORE).
         type: str

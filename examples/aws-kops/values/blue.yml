@@ -1,0 +1,4 @@
+---
+node_groups:
+  nodes:
+    min: 3

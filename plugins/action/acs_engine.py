@@ -1,0 +1,11 @@
+# Copyright (c) The Slipway maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+from ..plugin_utils._stack_action import StackAction
+
+
+class ActionModule(StackAction):
+    INPUTS = ("apimodel",)
+    PLACES = ("dest", "check_dir")

@@ -1,0 +1,11 @@
+# Copyright (c) The Slipway maintainers
+# GNU General Public License v3.0+ (see COPYING or https://www.gnu.org/licenses/gpl-3.0.txt)
+
+from __future__ import annotations
+
+from ..plugin_utils._action import SlipwayAction
+
+
+class ActionModule(SlipwayAction):
+    INPUTS = ("templates", "snippets", "values_files", "crds")
+    PLACES = ("dest",)
