@@ -50,7 +50,6 @@ def _find(scope: Scope, check: Json) -> list[Ref]:
         labels=check.get("label_selector") or "",
         fields=fields,
     )
-    adopted = {ref for addon in scope.addons if addon.goal.release for ref in addon.goal.release.objects}
     matching = [
         obj
         for obj in listed
@@ -59,15 +58,17 @@ def _find(scope: Scope, check: Json) -> list[Ref]:
             for path, pattern in check["matching"].items()
         )
     ]
-    if check["missing"]:
-        return list(map(Ref.of, matching))
-    return [
-        ref
-        for obj in matching
-        if (ref := Ref.of(obj)) not in scope.wanted
-        and ref not in adopted
-        and label(obj, OWNER_LABEL) not in scope.names
-    ]
+    return [Ref.of(obj) for obj in matching if check["missing"] or not _is_exempt(scope, obj, check["when"])]
+
+
+def _is_exempt(scope: Scope, obj: Json, moment: str) -> bool:
+    """Before a removal, only what goes with it is out of the way. Otherwise all that is the run's own."""
+    ref = Ref.of(obj)
+    if any(step.ref == ref and step.action != "retain" for addon in scope.addons for step in addon.removals):
+        return True
+    if moment == "absent":
+        return ref.is_namespace and ref in scope.wanted
+    return ref in scope.wanted or label(obj, OWNER_LABEL) in scope.names
 
 
 def _texts(value: Any, keys: list[str]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import TypeVar
 
 from .._base.data import Json, dig
+from .._kube.builtin import CLUSTER_SCOPED
 from .._kube.objects import Ref, annotation
 
 __all__ = ["containers", "in_stages", "is_custom", "protection", "stage"]
@@ -31,7 +32,8 @@ _STAGES = (
 )
 _STAGE_OF = {kind: number for number, kinds in enumerate(_STAGES) for kind in kinds}
 _OTHERS = _STAGES.index(())
-_ADDED_GROUPS = ("gateway.networking.k8s.io", "snapshot.storage.k8s.io", "autoscaling.k8s.io")
+# Other groups under k8s.io, such as gateway.networking and servicecatalog, come from CRDs.
+_BUILT_IN_GROUPS = {*CLUSTER_SCOPED, "apps", "autoscaling", "batch", "coordination.k8s.io", "discovery.k8s.io"}
 
 # Deleting one of these takes along objects or data that no render brings back.
 _CONTAINERS = ("Namespace", "CustomResourceDefinition", "PersistentVolumeClaim")
@@ -39,7 +41,7 @@ _KEEP_MARKS = ("helm.sh/resource-policy", "slipway.dev/resource-policy")
 
 
 def is_custom(ref: Ref) -> bool:
-    return ref.group in _ADDED_GROUPS or ("." in ref.group and not ref.group.endswith(".k8s.io"))
+    return ref.group not in _BUILT_IN_GROUPS
 
 
 def stage(ref: Ref) -> int:

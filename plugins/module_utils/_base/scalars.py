@@ -36,6 +36,8 @@ def resolve(text: str) -> Scalar:
         whole = int(digits, 0 if match[1] else 8)
         if -_INT64 <= whole < (_INT64 if digits[0] == "+" else 2 * _INT64):
             return whole
+    if re.fullmatch(r"0b[-+][01]{1,63}", digits):
+        return int(digits[2:], 2)
     if _FLOAT.fullmatch(digits) and math.isfinite(number := float(digits)):
         # These programs pass YAML on as JSON, where 1.0 and 1 are the same.
         return int(number) if number.is_integer() and abs(number) <= 2**53 else number

@@ -165,18 +165,16 @@ class _Renderer:
             self._stand_ins += new
 
     def _lookups(self, reads: list[tuple[str, str]], manifests: list[Manifest]) -> dict[str, str]:
-        """After rendering an installation, helm reads each of its objects once. Those reads are not lookups."""
-        if not self._is_upgrade:
-            known = {(item.api_version, item.kind): item for item in (*self._stand_ins, *self._capabilities.resources)}
-            own = {
-                known[key].path(manifest.ref.namespace or self._release.namespace, manifest.ref.name)
-                for manifest in manifests
-                if (key := (manifest.ref.api_version, manifest.ref.kind)) in known
-                and not manifest.events
-                and not manifest.is_static_crd
-            }
-            while reads and reads[-1][0] in own:
-                own.remove(reads.pop()[0])
+        """Helm reads the CRDs of crds/, and after rendering an installation each object once. Those are no lookups."""
+        known = {(item.api_version, item.kind): item for item in (*self._stand_ins, *self._capabilities.resources)}
+        paths = {
+            known[key].path(manifest.ref.namespace or self._release.namespace, manifest.ref.name): manifest
+            for manifest in manifests
+            if (key := (manifest.ref.api_version, manifest.ref.kind)) in known and not manifest.events
+        }
+        reads = [read for read in reads if read[0] not in paths or not paths[read[0]].is_static_crd]
+        while reads and not self._is_upgrade and paths.pop(reads[-1][0], None):
+            reads.pop()
         return dict(reads)
 
 

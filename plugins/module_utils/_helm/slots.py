@@ -7,19 +7,18 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from .._base.data import Json
 from .._kube.manifests import Manifest
+from .certificates import is_pem
 
 __all__ = ["Slot", "filled", "find_slots"]
 
 FieldPath = tuple[str | int, ...]
 
-_WORD = re.compile(
-    r"-----BEGIN [A-Z ]+-----.*?-----END [A-Z ]+-----|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[A-Za-z0-9]+|.",
-    re.DOTALL,
-)
+_WORD = r"-----BEGIN [A-Z ]+-----.*?-----END [A-Z ]+-----|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[A-Za-z0-9]+|."
 # Two random texts may share a few characters by chance, but hardly a word of this length.
 _ANCHOR_LENGTH = 3
 _SHORTEST_TOKEN = 6
@@ -63,8 +62,15 @@ class Slot:
         """The tokens of an earlier `text`. If its literals were others, only `known` tokens can be told from them."""
         if match := re.fullmatch("(.+?)".join(map(re.escape, self.literals)), text, re.DOTALL):
             return list(match.groups())
-        found = re.findall("|".join(map(re.escape, sorted(known, key=len, reverse=True))), text) if known else []
-        return found if len(found) == len(self.tokens) else None
+        pattern = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
+        parts = re.split(f"({pattern})", text) if known else []
+        # Tokens fit only if both texts were cut at the same punctuation.
+        return parts[1::2] if _borders(parts[::2]) == _borders(self.literals) else None
+
+
+def _borders(literals: Sequence[str]) -> list[str]:
+    """The punctuation on either side of each token."""
+    return [re.sub(r"\w", "", f"{left[-1:]}|{right[:1]}") for left, right in pairwise(literals)]
 
 
 def _decode(value: Any, encoding: str) -> str | None:
@@ -92,7 +98,7 @@ def _differences(one: Any, other: Any, path: FieldPath) -> Iterator[tuple[FieldP
 
 
 def find_slots(first: Sequence[Manifest], second: Sequence[Manifest]) -> list[Slot]:
-    slots = []
+    fields = []
     for index, (one, other) in enumerate(zip(first, second, strict=False)):
         for path, left, right in _differences(one.obj, other.obj, ()):
             packed = (
@@ -100,14 +106,27 @@ def find_slots(first: Sequence[Manifest], second: Sequence[Manifest]) -> list[Sl
             )
             for encoding in ("base64", "text", "json")[0 if packed else 1 :]:
                 if (text := _decode(left, encoding)) and (again := _decode(right, encoding)):
-                    slots.append(Slot(index, path, encoding, *_split(text, again)))
+                    fields.append((index, path, encoding, text, again))
                     break
+    # Shortest first: a password that has a field of its own is then known wherever a longer text embeds it.
+    slots: list[Slot] = []
+    known: list[str] = []
+    known_again: list[str] = []
+    for index, path, encoding, text, again in sorted(fields, key=lambda field: len(field[3])):
+        words, others = _words(text, known), _words(again, known_again)
+        slots.append(Slot(index, path, encoding, *_split(words, others)))
+        known += slots[-1].tokens
+        known_again += _split(others, words)[1]
     return slots
 
 
-def _split(one: str, other: str) -> tuple[list[str], list[str]]:
-    """The literals that both texts share, and the tokens of `one` between them."""
-    words, others = _WORD.findall(one), _WORD.findall(other)
+def _words(text: str, tokens: Sequence[str]) -> list[str]:
+    embedded = [token for token in tokens if len(token) >= _SHORTEST_TOKEN and not token.isalnum() and token in text]
+    return re.findall("|".join([*map(re.escape, embedded), _WORD]), text, re.DOTALL)
+
+
+def _split(words: list[str], others: list[str]) -> tuple[list[str], list[str]]:
+    """The literals that both texts share, and the tokens of the first between them."""
     pairs = list(zip(words, others, strict=False))
     if len(words) == len(others) and all(a == b or min(len(a), len(b)) >= _SHORTEST_TOKEN for a, b in pairs):
         literals, tokens = [""], []
@@ -117,7 +136,9 @@ def _split(one: str, other: str) -> tuple[list[str], list[str]]:
             else:
                 tokens.append(word)
                 literals.append("")
-        return literals, tokens
+        # Shared punctuation alone may be chance, as with two base64 texts.
+        if any(map(str.isalnum, "".join(literals))) or any(map(is_pem, tokens)):
+            return literals, tokens
     # The generated text holds punctuation, so it cannot be cut at words: all between the fixed ends is one token.
     head = _shared(words, others)
     tail = _shared(words[head:][::-1], others[head:][::-1])
