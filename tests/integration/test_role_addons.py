@@ -161,6 +161,7 @@ def test_the_broker_keeps_its_keys_and_cannot_leave_while_it_has_instances(clust
     labels = {"pod-security.kubernetes.io/enforce": "restricted"}
     cluster.apply({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "osba", "labels": labels}})
     install(cluster, role("service_catalog") + role("osba"))
+    assert_settled(cluster, role("service_catalog") + role("osba"))
     assert cluster.get("jobs")["items"] == []
     first = secrets()
     assert len(base64.b64decode(first["osba-encryption"]["key"])) == 32
@@ -173,10 +174,8 @@ def test_the_broker_keeps_its_keys_and_cannot_leave_while_it_has_instances(clust
     }
     assert base64.b64decode(secrets()["osba-credentials"]["AZURE_CLIENT_SECRET"]) == b"q,w\\e-new"
 
-    # A lost certificate is replaced along with its CA, and nothing else is.
-    cluster.kubectl("delete", "secret", "osba-tls", "--namespace=osba")
-    assert changes(install(cluster, upgrade)) == {
-        ("create", "Secret", "osba-tls"),
+    assert changes(install(cluster, role("osba", client_secret="q,w\\e-new", rotate_secrets=True))) == {
+        *(("update", "Secret", f"osba-{name}") for name in ("tls", "auth")),
         ("update", "Deployment", "osba"),
         ("update", "ClusterServiceBroker", "osba"),
     }

@@ -60,6 +60,7 @@ def osba_addons(variables: Any, settings: Settings, catalog: Any = ()) -> list[J
         "needs": ["service-catalog"] if osba["install_catalog"] else [],
         "values": merge(_values(osba), osba["values"]),
         "secret_values": given(**secrets, encryptionKey=osba["encryption_key"]),
+        "rotate_secrets": osba["rotate_secrets"],
         "ready_conditions": {"ClusterServiceBroker": "Ready"},
         "checks": [
             no_other_copy("The broker", "osba", label_selector="app.kubernetes.io/name=osba"),

@@ -57,6 +57,7 @@ def service_catalog_addons(variables: Any, settings: Settings) -> list[Json]:
         **chart_source("catalog", version, settings),
         "values": merge(_VALUES, image, catalog["values"]),
         "version_values": [] if release else ["imageTag"],
+        "rotate_secrets": catalog["rotate_secrets"],
         # The delete hook wipes the CRDs, and the upgrade hooks migrate from the aggregated API server of 0.2.
         "hooks": False,
         "checks": _checks(),

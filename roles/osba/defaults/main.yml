@@ -11,6 +11,7 @@ osba_client_secret:
 osba_environment: AzurePublicCloud
 osba_min_stability: PREVIEW
 osba_encryption_key:
+osba_rotate_secrets: false
 osba_redis_image: docker.io/library/redis:7.2-alpine
 osba_redis_size: 1Gi
 osba_redis_storage_class:

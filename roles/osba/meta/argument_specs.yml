@@ -48,6 +48,10 @@ argument_specs:
         description: The 32 bytes that encrypt what is in Redis. Unset, they are generated once. They can never change.
         type: str
         no_log: true
+      osba_rotate_secrets:
+        description: Replace the broker's generated certificate and password. Set it for one run.
+        type: bool
+        default: false
       osba_redis_image:
         description: The image of the Redis that is installed with the broker.
         type: str

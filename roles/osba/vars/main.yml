@@ -14,6 +14,7 @@ _osba_variables:
   osba_environment: "{{ osba_environment }}"
   osba_min_stability: "{{ osba_min_stability }}"
   osba_encryption_key: "{{ osba_encryption_key }}"
+  osba_rotate_secrets: "{{ osba_rotate_secrets }}"
   osba_redis_image: "{{ osba_redis_image }}"
   osba_redis_size: "{{ osba_redis_size }}"
   osba_redis_storage_class: "{{ osba_redis_storage_class }}"

@@ -5,4 +5,5 @@ service_catalog_namespace: catalog
 service_catalog_release_name: catalog
 service_catalog_version:
 service_catalog_image:
+service_catalog_rotate_secrets: false
 service_catalog_values: {}

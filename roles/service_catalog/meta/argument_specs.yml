@@ -24,6 +24,10 @@ argument_specs:
       service_catalog_image:
         description: The image, if it is not to be the fork's.
         type: str
+      service_catalog_rotate_secrets:
+        description: Replace the webhook's generated certificate. Set it for one run.
+        type: bool
+        default: false
       service_catalog_values:
         description: Any values of the chart. They win over the role's.
         type: dict

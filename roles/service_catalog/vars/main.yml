@@ -8,4 +8,5 @@ _service_catalog_variables:
   service_catalog_release_name: "{{ service_catalog_release_name }}"
   service_catalog_version: "{{ service_catalog_version }}"
   service_catalog_image: "{{ service_catalog_image }}"
+  service_catalog_rotate_secrets: "{{ service_catalog_rotate_secrets }}"
   service_catalog_values: "{{ service_catalog_values }}"

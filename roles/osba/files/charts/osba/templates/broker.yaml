@@ -1,6 +1,7 @@
 {{- $name := .Release.Name }}
 {{- $labels := include "osba.labels" (list . "broker") }}
 {{- $host := printf "%s.%s.svc" $name .Release.Namespace }}
+{{- $password := randAlphaNum 32 }}
 {{- $ca := genCA "osba-ca" 3650 }}
 {{- $certificate := genSignedCert $name nil (list $host) 3650 $ca }}
 {{- $credentials := dict
@@ -16,6 +17,15 @@ kind: Secret
 metadata:
   name: {{ $name }}-credentials
 data: {{ toJson $credentials }}
+---
+# The catalog's login to the broker.
+apiVersion: v1
+kind: Secret
+metadata:
+  name: {{ $name }}-auth
+data:
+  username: {{ b64enc "catalog" }}
+  password: {{ b64enc $password }}
 ---
 apiVersion: v1
 kind: Secret
@@ -39,9 +49,10 @@ spec:
     metadata:
       labels: {{ $labels }}
       annotations:
-        # The broker reads both only when it starts.
+        # The broker reads these only when it starts.
         checksum/credentials: {{ toJson $credentials | sha256sum | quote }}
         checksum/certificate: {{ sha256sum $certificate.Cert | quote }}
+        checksum/password: {{ sha256sum $password | quote }}
         {{- with .Values.podAnnotations }}
         {{- toYaml . | nindent 8 }}
         {{- end }}

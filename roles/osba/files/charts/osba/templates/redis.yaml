@@ -1,6 +1,16 @@
 {{- if not .Values.redis.external }}
 {{- $name := printf "%s-redis" .Release.Name }}
 {{- $labels := include "osba.labels" (list . "redis") }}
+{{- /* It is left out of a rotation, which would otherwise have to restart Redis. */}}
+{{- $password := lookup "v1" "Secret" .Release.Namespace $name | dig "data" "password" "" | b64dec | default (randAlphaNum 32) }}
+apiVersion: v1
+kind: Secret
+metadata:
+  name: {{ $name }}
+data:
+  password: {{ b64enc $password }}
+  redis.conf: {{ printf "requirepass %s\n" $password | b64enc }}
+---
 # This volume is the only record of which Azure resources belong to which service instance.
 apiVersion: v1
 kind: PersistentVolumeClaim
