@@ -5,27 +5,22 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
-import uuid
 from pathlib import Path
 
-from ansible import constants
 from ansible.errors import AnsibleActionFail
 from ansible.plugins.action import ActionBase
 
 from ..module_utils._base.data import Json
-from ..module_utils._base.errors import InputError, SlipwayError
+from ..module_utils._base.errors import SlipwayError
 from ..module_utils._base.files import read_text
 from ..module_utils._base.process import run
 from ..plugin_utils._paths import search_roots
-from ..plugin_utils._settings import COLLECTION
+from ..plugin_utils._sandbox import PROGRAM, require_controller
 
-_PROGRAM = COLLECTION / "roles/sandbox/files/sandbox"
 _SPEC = {
-    "path": {"type": "path"},
+    "path": {"type": "path", "required": True},
     "state": {"choices": ["started", "revived", "absent"], "default": "started"},
-    "mode": {"choices": ["full", "empty", "api"]},
     "terraform_state": {"type": "path"},
 }
 
@@ -42,31 +37,26 @@ class ActionModule(ActionBase):  # type: ignore[misc]
         super().run(tmp, task_vars)
         options = self.validate_argument_spec(_SPEC)[1]
         root = search_roots((task_vars or {}).get("inventory_dir"))[0]
-        throwaway = Path(constants.DEFAULT_LOCAL_TMP, f"sandbox-{uuid.uuid4().hex[:12]}")
-        self._folder = root / (options["path"] or throwaway)
+        self._folder = root / options["path"]
         try:
-            if self._connection.transport.rpartition(".")[2] != "local":
-                raise InputError(
-                    "A sandbox, and so a rehearsal, runs on the controller, but this host is a bastion.",
-                    hint="Use a host without ansible_host and ansible_connection.",
-                )
+            require_controller(self._connection.transport, "A sandbox")
             result = self._remove() if options["state"] == "absent" else self._start(options, root)
         except SlipwayError as error:
             raise AnsibleActionFail(str(error)) from None
-        launcher = {"python": sys.executable, "program": str(_PROGRAM)}
+        launcher = {"python": sys.executable, "program": str(PROGRAM)}
         return {"exists": False, "running": False, **result, "path": str(self._folder), "launcher": launcher}
 
-    def _call(self, command: str, *flags: str) -> Json:
+    def _call(self, command: str) -> Json:
         declared: Json = {}
         self._compute_environment_string(declared)
         env = {name: str(value) for name, value in declared.items()}
-        done = run([sys.executable, _PROGRAM, command, "--dir", self._folder, *flags], env=env)
+        done = run([sys.executable, PROGRAM, command, "--dir", self._folder], env=env)
         if done.code:
             raise SlipwayError(done.complaint)
         return dict(json.loads(done.stdout))
 
     def _exists(self) -> bool:
-        return (self._folder / "sandbox.json").exists()
+        return Path(self._folder, "sandbox.json").exists()
 
     def _remove(self) -> Json:
         if self._task.check_mode and self._exists():
@@ -78,8 +68,5 @@ class ActionModule(ActionBase):  # type: ignore[misc]
         wanted = options["state"] == "started" or self._exists() or known
         if self._task.check_mode or not wanted:
             status = self._call("status")
-            as_asked = status["running"] and options["mode"] in (None, status["mode"])
-            return {**status, "changed": wanted and not as_asked}
-        # This is a worker process, and its parent is the run.
-        owner = [] if options["path"] else ["--owner", str(os.getppid())]
-        return self._call("up", *owner, *(["--mode", options["mode"]] if options["mode"] else []))
+            return {**status, "changed": wanted and not status["running"]}
+        return self._call("up")

@@ -14,10 +14,9 @@ description:
   - Most plays want the C(slipway.cluster.sandbox) role, which lets Terraform create it.
 options:
   path:
-    description:
-      - The sandbox's own folder, which must be new or empty at first.
-      - Without it, a throwaway sandbox is made that ends with the Ansible run at the latest.
+    description: The sandbox's own folder, which must be new or empty at first.
     type: path
+    required: true
   state:
     description:
       - V(started) creates the sandbox, or starts whatever of it is not running. Its data is kept.
@@ -26,12 +25,6 @@ options:
     type: str
     choices: [started, revived, absent]
     default: started
-  mode:
-    description:
-      - V(full) has nodes and a storage class, V(empty) has neither, and V(api) also has no controllers.
-      - A new sandbox is V(full) by default, and one that exists keeps its mode.
-    type: str
-    choices: [full, empty, api]
   terraform_state:
     description:
       - A local Terraform state file. If it holds a resource, Terraform will not create the sandbox again,
@@ -50,13 +43,14 @@ requirements:
 """
 
 EXAMPLES = r"""
-- name: Start a cluster for this run only
+- name: Start a cluster to try things on
   slipway.cluster.sandbox:
-  register: throwaway
+    path: .slipway/scratch
+  register: scratch
 
 - name: Wait for its nodes
   slipway.cluster.wait_apiserver:
-    kubeconfig: "{{ throwaway.kubeconfig }}"
+    kubeconfig: "{{ scratch.kubeconfig }}"
     min_nodes: 3
 """
 

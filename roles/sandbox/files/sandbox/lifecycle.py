@@ -38,9 +38,8 @@ def up(
         record = home.read() or home.create()
         wanted = (mode or record.mode, record.webhooks if webhooks is None else webhooks)
         if wanted != (record.mode, record.webhooks):
-            # Controllers can join a running API server. Any other change takes a restart.
-            record.started &= (record.mode, record.webhooks) == ("api", wanted[1])
             record.mode, record.webhooks = wanted
+            record.started = False
         if owner is not None:
             record.owner = Process.of(owner)
             home.write(record)
