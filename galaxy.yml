@@ -19,6 +19,7 @@ repository: https://example.org/slipway/cluster
 build_ignore:
   - .*
   - "*/.terraform"
+  - "*/.terraform.lock.hcl"
   - "*/.slipway"
   - "*.tfstate*"
   - Makefile
@@ -29,11 +30,15 @@ build_ignore:
   - environment.yml
   - extensions
   - mk
+  - playbooks/collections
   - pyproject.toml
   - tests/conftest.py
+  - tests/clouds
+  - tests/examples
   - tests/integration
+  - tests/lifecycle
+  - tests/node
+  - tests/package
   - tests/support
   - tests/unit
   - tests/upstream
-  - tests/node
-  - tests/clouds

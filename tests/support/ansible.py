@@ -50,6 +50,8 @@ def finish_module(process, *, fails=False):
     stdout, stderr = process.communicate(timeout=600)
     assert stdout.strip(), stderr
     result = json.loads(stdout)
+    # This is how a module tells Ansible what to mask. It is never shown.
+    result.pop("_ansible_new_secrets", None)
     assert "This is a bug" not in result.get("msg", ""), result["msg"]
     assert fails is None or result.get("failed", False) == fails, result.get("msg", result)
     return result

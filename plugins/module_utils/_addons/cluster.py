@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from .._base.data import Json, dig
+from .._base.deadline import Deadline
 from .._base.errors import SlipwayError
 from .._kube.client import APPLY, MERGE_PATCH, Client, in_parallel
 from .._kube.discovery import Discovery, Resource
@@ -15,6 +16,9 @@ from .._kube.objects import Ref, remember_secrets
 from .fields import MANAGER
 
 __all__ = ["Cluster"]
+
+# For this long after a CRD has been written, a server may still judge its objects by the old schema.
+_SCHEMA_SECONDS = 6
 
 
 class Cluster:
@@ -27,6 +31,7 @@ class Cluster:
         self.interrupt: Callable[[], None] = lambda: None
         self._seen: dict[tuple[Ref, str], Json | None] = {}
         self._autoscalers: dict[str, list[Json]] = {}
+        self._new_schema = Deadline(0)
 
     @property
     def exists(self) -> bool:
@@ -111,13 +116,15 @@ class Cluster:
         result = self.client.request("PATCH", path, obj, query=query, content_type=APPLY, **options)
         if not dry_run:
             self._seen[ref, ref.version] = result
+            self._new_schema = Deadline(_SCHEMA_SECONDS) if ref.is_crd else self._new_schema
         return result
 
     def _worth_waiting(self, error: ApiError) -> bool:
         self.interrupt()
         # Discovery can list a new kind a moment before every API server handles it.
         unhandled = error.code == 404 and "could not find the requested resource" in error.text
-        return error.transient or bool(error.dead_webhook) or unhandled
+        outdated = bool(self._new_schema.remaining) and (error.breaks_schema or error.code == 422)
+        return error.transient or bool(error.dead_webhook) or unhandled or outdated
 
     def set_managers(self, ref: Ref, choose: Callable[[Json], Sequence[Json]]) -> None:
         """Replace the object's managedFields with what `choose` makes of the object as it is at that moment."""
