@@ -7,4 +7,6 @@ action_groups:
     - addons_rollback
     - helm_render
     - node_taint
+    - rehearsal
+    - strict_arp
     - wait_apiserver

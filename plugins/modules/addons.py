@@ -292,7 +292,7 @@ EXAMPLES = r"""
 
 RETURN = r"""
 changes:
-  description: What was done, or in check mode would be, in order.
+  description: What was done, or in check mode would be, in order. After a failure, what was planned and not undone.
   returned: always
   type: list
   elements: dict
@@ -340,12 +340,12 @@ addons:
     - Each add-on of the run, with C(name), C(role), C(namespace), C(state), C(needs), C(chart), C(version),
       C(newer_version), C(changed), C(objects) (a count), C(images), C(addresses), C(skipped_hooks), C(retained),
       and C(started) and C(finished) in seconds into the run.
-  returned: once there is a plan
+  returned: success
   type: list
   elements: dict
 others:
   description: The installed add-ons that the run does not name.
-  returned: once there is a plan
+  returned: success
   type: list
   elements: str
 problems:

@@ -66,9 +66,11 @@ def _is_exempt(scope: Scope, obj: Json, moment: str) -> bool:
     ref = Ref.of(obj)
     if any(step.ref == ref and step.action != "retain" for addon in scope.addons for step in addon.removals):
         return True
-    if moment == "absent":
-        return ref.is_namespace and ref in scope.wanted
-    return ref in scope.wanted or label(obj, OWNER_LABEL) in scope.names
+    if ref.is_namespace:
+        # An add-on's `namespace` option alone does not make that namespace, or its labels, the run's.
+        staying = (manifest for addon in scope.addons if addon.goal.revision for manifest in addon.revision.objects)
+        return any(manifest.ref == ref and manifest.source for manifest in staying)
+    return moment != "absent" and (ref in scope.wanted or label(obj, OWNER_LABEL) in scope.names)
 
 
 def _texts(value: Any, keys: list[str]) -> Iterator[str]:

@@ -105,8 +105,8 @@ def dependency_order(needs: Mapping[str, Iterable[str]]) -> list[str]:
     return order
 
 
-def check_items(items: Sequence[Any]) -> None:
-    """Check items as a user wrote them, as the module will."""
+def check_items(items: Sequence[Any]) -> list[Json]:
+    """Check items as a user wrote them, as the module will, and return them with their defaults."""
     checked, problems = [], []
     for index, item in enumerate(items):
         if not isinstance(item, Mapping):
@@ -118,6 +118,7 @@ def check_items(items: Sequence[Any]) -> None:
             problems.append(f"{item.get('name') or f'add-on {index + 1}'}: {prefix}{error.msg}")
     _refuse(problems)
     check_graph(checked)
+    return checked
 
 
 def check_graph(items: Sequence[Mapping[str, Any]]) -> None:

@@ -70,7 +70,7 @@ class Transaction:
                 f"The plan is no longer the expected one: it is {result['plan_digest']}, "
                 f"not {params['expected_plan']}. Nothing was written.",
                 hint="The input or the cluster has changed. Run in check mode again, and review the new plan.",
-                result={**result, "changed": False},
+                result={key: result[key] for key in ("changes", "plan_digest", "unchecked")},
             )
         held, wanted = self._identity, self._wanted_identity
         # A cluster learns its name with the first write. That alone is no reason for one.
@@ -126,8 +126,9 @@ class Transaction:
             try:
                 self._carry_out(plan, busy, Journal(self._cluster, record, run_id), locks)
             except SlipwayError as error:
-                error.result = {**result, "rolled_back": False, **error.result, "warnings": self._warnings(plan)}
-                error.result.pop("diff", None)
+                # Ansible prints a failed task's whole result, so it holds only what still matters.
+                brief = {key: result[key] for key in ("changed", "changes", "plan_digest", "run_id", "unchecked")}
+                error.result = {**brief, "rolled_back": False, **error.result, "warnings": self._warnings(plan)}
                 raise
         return plan, result
 
@@ -195,21 +196,19 @@ class Transaction:
             {str(step.ref) for steps in outcome.steps.values() for step in steps if step.action == "retain"}
         )
         errors = [f"{name}: {text}" for name, texts in outcome.errors.items() for text in texts]
-        counts = ", ".join(
-            f"{name} ({sum(step.action != 'retain' for step in steps)} objects)"
-            for name, steps in outcome.steps.items()
-        )
+        names = ", ".join(outcome.steps)
         lines = [
             str(failure),
             f"The rollback is incomplete:\n{bullet_list(errors)}"
             if errors
-            else f"Rolled back: {counts or 'nothing had been written'}.",
+            else f"Rolled back: {names or 'nothing had been written'}.",
         ]
         lines += [f"Retained: {', '.join(retained)}."] if retained else []
         lines += [f"After the rollback: {text}" for text in outcome.unready]
         result.update(
             changed=bool(errors or retained), rolled_back=not errors, rollback=undone, rollback_errors=scrub_all(errors)
         )
+        result.update({} if errors else {"changes": []})
         return SlipwayError("\n".join(lines), hint=_UNFINISHED if errors else "", result=result)
 
 
