@@ -37,6 +37,10 @@ options:
     description: The result of M(slipway.cluster.addons).
     type: dict
     default: {}
+  strict_arp:
+    description: The result of M(slipway.cluster.strict_arp).
+    type: dict
+    default: {}
   info:
     description: The result of M(slipway.cluster.addons_info).
     type: dict

@@ -125,7 +125,13 @@ def _connection(variables: Mapping[str, Any], chosen: str, own_kubeconfig: str, 
         return {"kubeconfig": own_kubeconfig}
     options: Json = {"context": context} if context else {}
     if is_blank(given):
-        return options if context or chosen == "existing" else {"kubeconfig": own_kubeconfig}
+        # A context is looked for in the user's own kubeconfig only if the stack gives none, lest a namesake be hit.
+        from_stack = dig(variables, "provision_result", default={}).get("kubeconfig", Path(own_kubeconfig).exists())
+        return (
+            options
+            if chosen == "existing" or (context and not from_stack)
+            else {**options, "kubeconfig": own_kubeconfig}
+        )
     if isinstance(given, Mapping) or re.search(r"^\s*\{|\n\s*\S", str(given)):
         return {**options, "kubeconfig": as_mapping(given, "slipway_kubeconfig")}
     return {**options, "kubeconfig": paths.find(as_text(given, "slipway_kubeconfig"))}

@@ -1,4 +1,4 @@
-"""One sandbox's whole life. The tests run in order, and molecule's steps are among them, so that nothing is built twice."""
+"""One sandbox's whole life. The tests run in order, with molecule's steps among them, so nothing is built twice."""
 
 import json
 import os

@@ -68,6 +68,13 @@ def test_only_an_existing_cluster_is_left_to_the_environment():
     assert settings_of(PROD, environ, slipway_dir="/d", provision_with="sandbox", **named).connection == own
 
 
+def test_a_context_belongs_to_the_stacks_kubeconfig_if_there_is_one():
+    given = {"provision_path": "p", "slipway_context": "admin"}
+    built = settings_of(PROD, provision_result={"kubeconfig": "/built"}, **given)
+    assert built.connection == {"kubeconfig": "/built", "context": "admin"}
+    assert settings_of(PROD, provision_result={"kubeconfig": None}, **given).connection == {"context": "admin"}
+
+
 @pytest.mark.parametrize("inline", [{"kind": "Config"}, '{"kind": "Config"}', "---\nkind: Config\n"])
 def test_a_kubeconfig_may_be_inline(inline):
     assert settings_of(slipway_kubeconfig=inline).connection == {"kubeconfig": {"kind": "Config"}}

@@ -19,15 +19,6 @@ _GONE = re.compile(
     r"Cannot reach \S+: (Connection refused|DNS lookup failed: (Name or service not known|nodename nor))"
 )
 
-_OTHER_BALANCERS = {
-    "when": "absent",
-    "api_version": "v1",
-    "kind": "Service",
-    "matching": {"spec.type": "LoadBalancer"},
-    "level": "warn",
-    "message": "These load balancers belong to no add-on. They stay, and may keep the network from being deleted.",
-}
-
 
 def check_name(info: Json, settings: Settings) -> None:
     remembered = dig(info, "cluster", "name")
@@ -62,6 +53,4 @@ def removals(target: Json, info: Json, variables: Mapping[str, Any], settings: S
     items: list[Json] = [{"name": addon["name"], "state": "absent"} for addon in info["addons"]]
     if items and any(target["expected"].values()) and not target["expected"]["addons"]:
         raise InputError("The approved plan does not cover the add-ons.", hint=PLAN_AGAIN)
-    if items and settings.provision_with != "existing":
-        items[0]["checks"] = [_OTHER_BALANCERS]
     return items

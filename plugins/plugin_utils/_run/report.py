@@ -17,20 +17,21 @@ def report_of(results: Json) -> Json:
     built = results["provision"] if target["builds"] else {}
     addons = results["addons"]
     taints = results["taints"] if "taints_and_addons" in steps else []
-    failed = (
-        target["stage"] == "install" and "later" not in target and (addons.get("failed") or "changes" not in addons)
-    )
+    strict_arp = results["strict_arp"] if "strict_arp" in steps else {}
+    # The add-ons' task is the last that every such run has, so a run that did not get there has failed.
+    unfinished = target["stage"] == "install" and "later" not in target and "changes" not in addons
+    failed = unfinished or addons.get("failed") or strict_arp.get("failed")
     return {
         "format": FORMAT,
         "cluster": target["name"],
         "target": target["line"],
         "job": target["state"] if target.get("state") == "absent" else target["stage"],
         "check": target["check"],
-        "changed": any(result.get("changed") or result.get("revived") for result in (built, addons))
+        "changed": any(result.get("changed") or result.get("revived") for result in (built, addons, strict_arp))
         or any(node["changed"] for node in _nodes(taints)),
         "failed": bool(failed),
         "waited": target.get("options", {}).get("wait", False),
-        "error": addons.get("msg", "") if failed else "",
+        "error": (strict_arp.get("msg") or addons.get("msg", "")) if failed else "",
         "plan": str(_plan(target, built, taints, addons)) if target["check"] and not failed else "",
         "run_id": addons.get("run_id") or "",
         "kubernetes": results["server"].get("version", "") if "wait" in steps else "",
@@ -40,6 +41,7 @@ def report_of(results: Json) -> Json:
         "revived": bool(built.get("revived")),
         "taints": None if failed or not target.get("taints") else _nodes(taints),
         "addons": [] if failed else _addons(addons),
+        "strict_arp": bool(strict_arp.get("changed")),
         "others": addons.get("others", []) if target.get("whole") else [],
         "unchecked": addons.get("unchecked", []),
         "offline": "offline" in steps,

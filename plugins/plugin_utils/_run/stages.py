@@ -46,13 +46,12 @@ class Stages:
         writes = state in ("present", "absent")
         idle = self.settings.provision_with == "existing" or (self.settings.sandbox and not writes)
         plan = expected_plan(self.variables) if writes and not idle else Plan()
-        if plan and not plan.infra:
-            raise InputError("The approved plan does not cover the infrastructure.", hint=PLAN_AGAIN)
+        _require_part(plan, plan.infra, "the infrastructure")
         if state == "absent":
             self._confirm()
         addons_follow = all(f"{role}_addons" in self.variables for role in ROLES)
         if state == "present" and not idle and addons_follow:
-            self._covers_addons(plan)
+            _require_part(plan, plan.addons or plan.render, "the add-ons")
             self.validate()
         provisioner = "existing" if idle else self.settings.provision_with
         reads_others = provisioner not in ("existing", "sandbox") and self.variables.get("provision_upstream")
@@ -65,7 +64,7 @@ class Stages:
 
     def install(self) -> Json:
         plan = expected_plan(self.variables)
-        self._covers_addons(plan)
+        _require_part(plan, plan.addons or plan.render, "the add-ons")
         if plan.addons == LATER:
             return self._later("The approved plan has no add-ons in it yet. Plan again for them.")
         try:
@@ -111,8 +110,7 @@ class Stages:
     def rollback(self) -> Json:
         self._require_cluster()
         plan = expected_plan(self.variables)
-        if plan and not plan.addons:
-            raise InputError("The approved plan is not that of a rollback.", hint=PLAN_AGAIN)
+        _require_part(plan, plan.addons, "the add-ons")
         return {
             "to": as_text(self.variables.get("slipway_rollback_to"), "slipway_rollback_to"),
             "options": self._options(plan),
@@ -121,6 +119,8 @@ class Stages:
     def uninstall(self) -> Json:
         self._confirm()
         plan = expected_plan(self.variables)
+        if self.settings.provision_with != "existing":
+            _require_part(plan, plan.infra, "the infrastructure")
         return {
             "steps": ["nothing" if self._missing() else "find"],
             "expected": asdict(plan),
@@ -167,10 +167,6 @@ class Stages:
             "timeout": self.settings.timeout,
         }
 
-    def _covers_addons(self, plan: Plan) -> None:
-        if plan and not (plan.addons or plan.render):
-            raise InputError("The approved plan does not cover the add-ons.", hint=PLAN_AGAIN)
-
     def _missing(self) -> InputError | None:
         """Why there is no cluster to talk to. A file left by an earlier cluster does not count as one."""
         settings, file = self.settings, self.settings.connection.get("kubeconfig")
@@ -203,6 +199,11 @@ class Stages:
                 f"Destroying {name} needs its name as confirmation. Nothing was destroyed on any host.",
                 hint=f"Leave it out with --limit, or confirm: -e slipway_confirm={name}",
             )
+
+
+def _require_part(plan: Plan, part: str, title: str) -> None:
+    if plan and not part:
+        raise InputError(f"The approved plan does not cover {title}.", hint=PLAN_AGAIN)
 
 
 def _without_waiting(taints: list[Json]) -> list[Json]:

@@ -39,6 +39,8 @@ def _rows(report: Json) -> Iterator[Sequence[str]]:
         yield from _named(report["infrastructure"], check=check)
     if report["taints"] is not None:
         yield "taints", "", _taints(report)
+    if report["strict_arp"]:
+        yield "kube-proxy", "", "strictARP to switch on" if check else "strictARP switched on"
     for addon in report["addons"]:
         yield addon["name"], addon.get("version") or "", counts(addon["changes"], check=check)
         if not _as_a_whole(addon):

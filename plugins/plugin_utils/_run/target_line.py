@@ -25,8 +25,10 @@ def target_line(settings: Settings, variables: Mapping[str, Any], environ: Mappi
         what = f"the cluster that {settings.provision_with} builds" + (f" from {stack}" if stack else "")
         if workspace := variables.get("provision_workspace"):
             what += f", workspace {workspace}"
-        if settings.connection != {"kubeconfig": settings.kubeconfig}:
+        if settings.connection.get("kubeconfig", settings.kubeconfig) != settings.kubeconfig:
             what += f", reached by {_existing(settings, environ)}"
+        elif context := settings.connection.get("context"):
+            what += f", context {context}"
     through = "" if settings.local else f", through {variables.get('ansible_host') or 'its bastion'}"
     return f"Target {settings.name}: {what}{through}" + (" (check mode: nothing is written)" if check else "")
 

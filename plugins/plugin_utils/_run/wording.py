@@ -53,6 +53,8 @@ def headline(report: Json) -> str:
     if report["job"] == "absent":
         what = "is destroyed" if report["infrastructure"] is not None else "is left without add-ons"
         return f"{name} {what}" if changed else f"{name}: there was nothing to destroy"
+    if report["job"] == "provision" and report["infrastructure"] is None:
+        return f"{name}: there was nothing to provision"
     if report["job"] == "rollback":
         return f"{name} is rolled back" if changed else f"{name}: there was nothing to roll back"
     state = (

@@ -21,4 +21,5 @@
         server: "{{ __bootstrap_server | default({}) }}"
         taints: "{{ __bootstrap_taints.results | default([]) }}"
         addons: "{{ __bootstrap_addons }}"
+        strict_arp: "{{ __bootstrap_strict_arp | default({}) }}"
       register: __bootstrap_summary

@@ -1,6 +1,6 @@
 ---
-- name: Switch on strict ARP for MetalLB
-  ansible.builtin.import_role:
-    name: slipway.cluster.metallb
-    tasks_from: strict_arp
-    rolespec_validate: false
+- name: Switch on kube-proxy's strictARP for MetalLB
+  slipway.cluster.strict_arp:
+    kubeconfig: "{{ _bootstrap_connection.kubeconfig | default(omit) }}"
+    context: "{{ _bootstrap_connection.context | default(omit) }}"
+  register: __bootstrap_strict_arp

@@ -1,0 +1,10 @@
+---
+clusters:
+  children:
+    staging:
+      hosts:
+        stage:
+    production:
+      hosts:
+        prod-eu:
+        prod-us:
