@@ -1,6 +1,9 @@
 TOOLS := $(CURDIR)/.tools
-CONDA ?= $(firstword $(shell command -v micromamba; command -v mamba; command -v conda) $(MAMBA_EXE) $(CONDA_EXE))
+CONDA := $(firstword $(shell command -v micromamba || command -v mamba || command -v conda || true) $(MAMBA_EXE) $(CONDA_EXE))
 export PATH := $(TOOLS)/bin:$(PATH)
+
+# One worker more than two cores, because the tests spend a part of their time waiting.
+PARALLEL := -n 3 --dist loadfile
 
 .PHONY: tools test lint
 
@@ -16,7 +19,7 @@ $(TOOLS)/.ready: environment.yml
 	touch "$@"
 
 test: tools
-	"$(TOOLS)/bin/pytest" -n 2 --dist loadfile
+	"$(TOOLS)/bin/pytest" $(PARALLEL) $(PYTEST_FLAGS)
 
 lint: tools
 	"$(TOOLS)/bin/ruff" check .

@@ -38,6 +38,7 @@ build_ignore:
   - tests/integration
   - tests/lifecycle
   - tests/node
+  - tests/oldest-environment.yml
   - tests/package
   - tests/support
   - tests/unit
