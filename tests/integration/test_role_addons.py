@@ -3,6 +3,7 @@
 import base64
 
 import pytest
+import yaml
 
 from tests.support.ansible import run_module, warnings_of
 from tests.support.cluster import start_cluster
@@ -70,9 +71,7 @@ def test_metallb_under_ipvs_needs_strict_arp_and_can_set_it(cluster):
     assert "-e metallb_strict_arp=set" in refusal(cluster, role("metallb"))
     assert set_it()
     edited = cluster.get("configmap", **metadata)["data"]["config.conf"]
-    assert edited == config.replace("false", "true").replace("kind: KubeProxyConfiguration\n", "").replace(
-        "mode:", "kind: KubeProxyConfiguration\nmode:"
-    )
+    assert yaml.safe_load(edited) == yaml.safe_load(config.replace("false", "true"))
     assert cluster.get("daemonset", **metadata)["metadata"]["generation"] == 2
     assert not set_it()
     # As if a run had died between the edit and the restart.

@@ -64,7 +64,7 @@ def test_an_installed_mesh_keeps_its_version_and_goes_ambient_and_back(cluster, 
     install(cluster, istio(state="absent"))
 
 
-def test_a_kubernetes_version_that_istio_does_not_support_warns(cluster, istio, tmp_path):
+def test_a_kubernetes_version_that_istio_does_not_support_warns(cluster, tmp_path):
     package(ROOT / "roles/istio/files/charts", tmp_path, dict.fromkeys(ISTIO_CHARTS[:3], "1.27.0"))
     addons = declare("istio", {"sandbox": True, "charts": str(tmp_path)}, version="1.27.0")
     minor = int(cluster.kubectl("get", "--raw=/version").split('"minor": "')[1][:2])
