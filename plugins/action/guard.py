@@ -7,13 +7,14 @@ from typing import ClassVar
 
 from ..module_utils._base.data import Json
 from ..plugin_utils._run.action import ControllerAction
-from ..plugin_utils._run.guards import check_name, check_taints, removals
+from ..plugin_utils._run.guards import check_name, check_status, check_taints, removals
 
 
 class ActionModule(ControllerAction):
     SPEC: ClassVar[Json] = {
         "target": {"type": "dict", "required": True},
         "info": {"type": "dict"},
+        "problems": {"type": "list", "elements": "str"},
         "taints": {"type": "list", "elements": "dict"},
     }
 
@@ -21,6 +22,8 @@ class ActionModule(ControllerAction):
         target = options["target"]
         if options["taints"] is not None:
             check_taints(target, options["taints"])
+        if options["problems"]:
+            check_status(target, options["problems"], self.variables)
         if target["stage"] == "uninstall":
             items = removals(target, options["info"], self.variables, self.settings())
             if "addons" not in options["info"]:

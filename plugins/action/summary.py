@@ -9,10 +9,8 @@ from pathlib import Path
 from typing import ClassVar
 
 from ..module_utils._base.data import Json
-from ..module_utils._base.errors import SlipwayError, bullet_list
 from ..module_utils._base.files import write_file
 from ..module_utils._base.masking import scrub_all
-from ..plugin_utils._convert import as_bool
 from ..plugin_utils._run.action import ControllerAction
 from ..plugin_utils._run.markdown import markdown_of, status_markdown
 from ..plugin_utils._run.release import check_release
@@ -45,13 +43,7 @@ class ActionModule(ControllerAction):
         status = scrub_all(status_of(results))
         text = status_text(status)
         self._publish(f"{self.host}.status", status, text, lambda: status_markdown(status, text))
-        strict = as_bool(self.variables.get("slipway_fail_on_drift"), "slipway_fail_on_drift")
-        if status["problems"] and (strict or results["target"]["stage"] == "verify"):
-            raise SlipwayError(
-                f"{status['cluster']} is not as it should be:\n{bullet_list(status['problems'])}",
-                result=self._stats(slipway_status=text),
-            )
-        return self._stats(slipway_status=text)
+        return {"problems": status["problems"], **self._stats(slipway_status=text)}
 
     def _publish(self, name: str, data: Json, text: str, markdown: Callable[[], str]) -> None:
         self.show(f"{text}\n")

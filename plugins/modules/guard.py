@@ -10,9 +10,10 @@ short_description: Stop a run on what was read from the cluster
 version_added: 0.1.0
 author: The Slipway maintainers (@slipway)
 description:
-  - Runs on the controller, between a task of the C(bootstrap) role that reads and one that writes.
+  - Runs on the controller, as part of the C(bootstrap) role.
   - O(info) is refused if the cluster has another name, or is protected and about to be destroyed.
-    O(taints) are refused if they are not the approved plan's.
+    O(taints) are refused if they are not the approved plan's,
+    and O(problems) under C(slipway_fail_on_drift) or when a cluster is verified.
 options:
   target:
     description: The result of M(slipway.cluster.target).
@@ -21,6 +22,10 @@ options:
   info:
     description: The result of M(slipway.cluster.addons_info).
     type: dict
+  problems:
+    description: What M(slipway.cluster.summary) found in a status.
+    type: list
+    elements: str
   taints:
     description: The results of a loop over M(slipway.cluster.node_taint).
     type: list

@@ -13,8 +13,7 @@ description:
   - Runs on the controller. With C(slipway_report_dir) it writes C(<host>.md) and C(<host>.json) there.
   - Sets the run's statistics C(slipway_summary) and, in check mode, C(slipway_expected_plan), which AWX hands on
     to the next job of a workflow. Each is a mapping by host.
-  - With O(info) it shows the status instead, as C(<host>.status.md) and C(slipway_status). Drift and bad health
-    are then a failure under C(slipway_fail_on_drift).
+  - With O(info) it shows the status instead, as C(<host>.status.md) and C(slipway_status).
 options:
   target:
     description: The result of M(slipway.cluster.target).
@@ -62,6 +61,11 @@ EXAMPLES = r"""
 """
 
 RETURN = r"""
+problems:
+  description: What has drifted or is not healthy.
+  returned: with O(info)
+  type: list
+  elements: str
 plan:
   description: In check mode, the value for C(slipway_expected_plan).
   returned: unless O(info) is given

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...module_utils._base.data import Json, dig
-from ...module_utils._base.errors import InputError, SlipwayError
+from ...module_utils._base.errors import InputError, SlipwayError, bullet_list
 from .._convert import as_bool
 from .._settings import Settings
 from .approval import PLAN_AGAIN, taints_digest
 
-__all__ = ["check_name", "check_taints", "removals"]
+__all__ = ["check_name", "check_status", "check_taints", "removals"]
 
 # Nothing has this name, or nothing listens there. Silence or a refused login may well hide a live cluster.
 _GONE = re.compile(
@@ -27,6 +27,11 @@ def check_name(info: Json, settings: Settings) -> None:
             f"The kubeconfig of {settings.name} leads to the cluster {remembered}.",
             hint=f"Correct the kubeconfig or, if {remembered} is the one that you mean: -e slipway_name={remembered}",
         )
+
+
+def check_status(target: Json, problems: list[str], variables: Mapping[str, Any]) -> None:
+    if target["stage"] == "verify" or as_bool(variables.get("slipway_fail_on_drift"), "slipway_fail_on_drift"):
+        raise SlipwayError(f"{target['name']} is not as it should be:\n{bullet_list(problems)}")
 
 
 def check_taints(target: Json, compared: list[Json]) -> None:

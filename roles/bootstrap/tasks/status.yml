@@ -15,3 +15,10 @@
     target: "{{ __bootstrap }}"
     taints: "{{ __bootstrap_taints.results | default([]) }}"
     info: "{{ __bootstrap_info }}"
+  register: __bootstrap_status
+
+# A task of its own, because Ansible drops the statistics of one that fails.
+- name: Fail on drift, if that is asked for
+  slipway.cluster.guard:
+    target: "{{ __bootstrap }}"
+    problems: "{{ __bootstrap_status.problems }}"
