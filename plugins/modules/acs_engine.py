@@ -162,6 +162,8 @@ from ..module_utils._terraform.safeguards import refuse_vanishing_state
 
 def work(module: SlipwayModule) -> Json:
     params = module.params
+    if bool(params["cluster"]) == bool(params["apimodel"]):
+        raise InputError("Give either apimodel or cluster (provision_acs_apimodel, provision_acs_cluster).")
     model = build(params["cluster"]) if params["cluster"] else params["apimodel"]
     if isinstance(model, str):
         model = load_mapping(Path(model).expanduser())
@@ -189,11 +191,7 @@ def main() -> None:
         "allow_local_state": {"type": "bool", "default": True},
         "check_dir": {"type": "path"},
     }
-    either = [("apimodel", "cluster")]
-    module = SlipwayModule(
-        argument_spec=spec, required_one_of=either, mutually_exclusive=either, supports_check_mode=True
-    )
-    module.execute(work)
+    SlipwayModule(argument_spec=spec, supports_check_mode=True).execute(work)
 
 
 if __name__ == "__main__":

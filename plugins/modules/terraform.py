@@ -91,7 +91,7 @@ outputs_file:
   description: The path of a file that now holds every output, or null.
   returned: success
   type: str
-finished:
+completed:
   description: The addresses whose change was completed.
   returned: when an apply fails
   type: list

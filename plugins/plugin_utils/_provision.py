@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..module_utils._base.data import Json
-from ..module_utils._base.errors import InputError, SlipwayError
+from ..module_utils._base.errors import SlipwayError
 from ..module_utils._terraform.location import locate
 from ..module_utils._terraform.options import Options
 from ..module_utils._terraform.safeguards import shared_state
@@ -78,10 +78,12 @@ def module_arguments(module: str, variables: Mapping[str, Any]) -> Json:
     folder, state = Path(variables["_provision_dir"]), variables["_provision_state"]
     if module == "acs_engine":
         return {**arguments, "dest": str(folder / "acs-engine")}
-    if path := arguments.get("path") or _DEFAULT_STACKS.get(as_text(variables.get("provision_with"), "provision_with")):
-        arguments["path"] = path
-    else:
-        raise InputError(f"Provisioning with {module} needs a folder.", hint="Pass -e provision_path=FOLDER")
+    if module == "kops":
+        # The shipped stack cannot run without variables. With none, the values describe the network.
+        if {"variables", "variable_files"} & set(arguments):
+            arguments.setdefault("path", _DEFAULT_STACKS[module])
+    elif as_text(variables.get("provision_with"), "provision_with") == "acs_engine":
+        arguments.setdefault("path", _DEFAULT_STACKS["acs_engine"])
     if expected := variables["_provision_expected_plan"]:
         arguments["expected_plan"] = expected
     return {

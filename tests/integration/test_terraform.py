@@ -198,11 +198,24 @@ def test_relative_modules_and_files_keep_working(run, tmp_path, copy):
     assert run(path=tmp_path / "live/dev", copy=copy)["outputs"] == {"o": ["two", "beside"]}
 
 
+def test_check_mode_sees_what_a_copied_stack_has_written(run, tmp_path):
+    text = """
+resource "terraform_data" "writer" {
+  provisioner "local-exec" { command = "touch made" }
+}
+"""
+    write_tree(tmp_path, {"stack/main.tf": text})
+    run(copy=True)
+    write_tree(tmp_path, {"stack/out.tf": 'output "made" { value = fileexists("made") }'})
+    assert run(copy=True, check=True)["outputs"] == {"made": True} and not (tmp_path / "stack/made").exists()
+
+
 def test_a_state_beside_the_stack_is_not_abandoned(run, tmp_path):
     for command in (["init"], ["apply", "-auto-approve"]):
         subprocess.run(["tofu", *command], cwd=tmp_path / "stack", env=environment(), check=True, capture_output=True)
     beside = tmp_path / "stack/terraform.tfstate"
     assert f"-e provision_state_file={beside}" in run(fails=True)["msg"]
+    assert "tracks resources" in run(state_file=tmp_path / "misspelt.tfstate", fails=True)["msg"]
     assert not run(state_file=beside)["changed"]
     assert "The last run used the state" in run(state_file=tmp_path / "other.tfstate", fails=True)["msg"]
     assert run(switch_state=True)["changed"]
@@ -231,7 +244,7 @@ resource "terraform_data" "dns" { input = terraform_data.cluster.id }
     given = {"binary": binary, "secret_variables": {"password": "secret-marker"}}
     failed = run(**given, fails=True)
     assert failed["changed"] and "exit status 3" in failed["msg"] and "secret-marker" not in failed["msg"]
-    assert (failed["finished"], failed["tainted"]) == (["terraform_data.network"], ["terraform_data.cluster"])
+    assert (failed["completed"], failed["tainted"]) == (["terraform_data.network"], ["terraform_data.cluster"])
     assert "Not done:\n- terraform_data.dns" in failed["msg"]
     assert '{"provision_untaint": ["terraform_data.cluster"]}' in run(**given, fails=True)["msg"]
 

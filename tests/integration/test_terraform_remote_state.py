@@ -1,6 +1,7 @@
 """The terraform module on a server with GitLab's rules: logins, locks, interrupts and failed uploads."""
 
 import json
+import os
 import signal
 import subprocess
 
@@ -13,6 +14,15 @@ from tests.support.terraform import SIMPLE, both_binaries, files_holding, snapsh
 KEY = ("team%2Flab", "dev")
 HOLDER = {"ID": "0a1b2c3d-lock", "Who": "runner@job-7", "Created": "2031-02-03T04:05:06Z"}
 HTTP = 'terraform {\n  backend "http" {}\n}\n'
+
+
+def slow(tmp_path):
+    return f"""
+resource "terraform_data" "slow" {{
+  input = terraform_data.cluster.id
+  provisioner "local-exec" {{ command = "touch {tmp_path}/started; exec sleep 600" }}
+}}
+"""
 
 
 @pytest.fixture
@@ -117,13 +127,7 @@ def test_a_lock_that_is_released_in_time_is_waited_for(start, gitlab):
 @both_binaries
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_run_saves_its_state_and_unlocks(start, gitlab, tmp_path, binary, number):
-    slow = f"""
-resource "terraform_data" "slow" {{
-  input = terraform_data.cluster.id
-  provisioner "local-exec" {{ command = "touch {tmp_path}/started; exec sleep 600" }}
-}}
-"""
-    write_tree(tmp_path, {"stack/slow.tf": slow})
+    write_tree(tmp_path, {"stack/slow.tf": slow(tmp_path)})
     process = start(binary=binary)
     wait_for((tmp_path / "started").exists)
     assert gitlab.locks
@@ -141,6 +145,18 @@ resource "terraform_data" "slow" {{
         "cluster": None,
         "slow": "tainted",
     }
+
+
+def test_an_interrupted_playbook_lets_terraform_unlock(gitlab, tmp_path):
+    write_tree(tmp_path, {"stack/main.tf": SIMPLE + slow(tmp_path)})
+    variables = f"provision_path=stack provision_gitlab_project=7 provision_gitlab_url={gitlab.url}"
+    command = ["ansible-playbook", "slipway.cluster.provision", "-e", variables]
+    quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    with subprocess.Popen(command, cwd=tmp_path, env=environment(GITLAB_TOKEN=TOKEN), process_group=0, **quiet) as play:
+        wait_for((tmp_path / "started").exists)
+        os.killpg(play.pid, signal.SIGINT)
+    wait_for(lambda: not gitlab.locks)
+    assert gitlab.resources("7", "localhost")["slow"]["status"] == "tainted"
 
 
 @both_binaries

@@ -28,7 +28,7 @@ def problems(model: Json) -> Iterator[str]:
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9-]{1,43}[A-Za-z0-9]", str(get(properties, "masterProfile.dnsPrefix", ""))):
         yield "masterProfile.dnsPrefix needs 3 to 45 letters, digits and hyphens, a letter first and no hyphen last"
     if not _whole(get(properties, "masterProfile.count"), (1, 3, 5)):
-        yield "masterProfile.count must be 1, 3 or 5"
+        yield "masterProfile.count must be 1, 3 or 5, without quotes"
     keys = get(properties, "linuxProfile.ssh.publicKeys", [])
     if (
         not get(properties, "linuxProfile.adminUsername")
@@ -60,11 +60,11 @@ def _of_pools(pools: list[Any]) -> Iterator[str]:
         if name in names[:index]:
             yield f"the pool name {name!r} is used twice"
         if not _whole(get(pool, "count"), range(1, 1001)):
-            yield f"the pool {name} needs a count from 1 to 1000"
+            yield f"the pool {name} needs a count from 1 to 1000, without quotes"
         if not get(pool, "vmSize"):
             yield f"the pool {name} needs a vmSize"
-    if len({str(kind) for pool in pools if (kind := get(pool, "availabilityProfile"))}) > 1:
-        yield "all pools must have the same availabilityProfile"
+    if len(kinds := {str(kind) for pool in pools if (kind := get(pool, "availabilityProfile"))}) > 1:
+        yield f"all pools must have the same availabilityProfile, and there are {sorted(kinds)}"
 
 
 def _of_windows(profile: Any) -> Iterator[str]:

@@ -93,9 +93,13 @@ class _Run:
         if self.options.path:
             with open_stack(replace(self.network, state="outputs")) as stack:
                 self.outputs = stack.outputs()
-            if not self.outputs:
+        try:
+            self._aim()
+        except InputError:
+            # A network stack that is not applied gives neither a name nor a store.
+            if self.options.path and not self.outputs and not (self.inputs.name and self.settings.state_store):
                 return []
-        self._aim()
+            raise
         self.live = stored(self.kops)
         return self.live
 

@@ -18,6 +18,8 @@ from .sources import RECORD
 
 __all__ = ["check_state", "claim", "in_use", "note_state", "refuse_vanishing_state", "shared_state"]
 
+# Stands for the working folder's own state in its record, so that the folder can be moved.
+_PRIVATE = "."
 _DISPOSABLE = ("AWX_PRIVATE_DATA_DIR", "AWX_ISOLATED_DATA_DIR", "AWX_HOST", "CI", "JENKINS_URL", "TF_BUILD")
 
 
@@ -55,51 +57,47 @@ def check_state(options: Options, location: Location) -> None:
         _refuse_leaving(options, location)
 
 
+def _recorded(options: Options) -> dict[str, str]:
+    """The states that the working folder goes with, by workspace."""
+    return dict(read_record(Path(options.work_dir, RECORD)).get("states", {})) if options.work_dir else {}
+
+
 def _refuse_leaving(options: Options, location: Location) -> None:
-    lift = "To leave it behind on purpose: -e provision_switch_state=true"
-    last = (
-        read_record(Path(options.work_dir, RECORD)).get("states", {}).get(location.workspace)
-        if options.work_dir
-        else None
-    )
-    if last == _portable(options, location):
+    lift = "Once it is moved, or to leave it behind on purpose: -e provision_switch_state=true"
+    move = "Move it with `terraform state pull` and `state push`."
+    last = _recorded(options).get(location.workspace, _PRIVATE)
+    if in_use(location.file) or (last == _portable(location) and last != _PRIVATE):
         return
-    if last and (not last.startswith("/") or in_use(Path(last))) and last != "." and not in_use(location.file):
+    if last != _PRIVATE and (not last.startswith("/") or in_use(Path(last))):
         raise SlipwayError(
             f"The last run used the state {last}, which tracks resources, but this one would use {location.name}.",
-            hint=f"Restore the settings, or move the state with `terraform state pull` and `state push`. {lift}",
+            hint=f"Restore the settings if that is a mistake. {move}\n{lift}",
         )
-    if in_use(location.file):
-        return
-    for file in (location.private, None if options.state_file else location.beside):
-        if not in_use(file):
-            continue
+    for file in filter(in_use, (location.private, location.beside)):
         keep = f"To go on with it: -e {shlex.quote(f'provision_state_file={file}')}"
-        move = "Move it with `terraform init -migrate-state` or `state push`."
         raise SlipwayError(
             f"{file} tracks resources, but this run would use {location.name} and create them again.",
             hint=f"{keep if location.file else move}\n{lift}",
         )
 
 
-def _portable(options: Options, location: Location) -> str:
-    """The working folder's own state is recorded as ".", so that the folder can be moved."""
-    return "." if location.file and location.file == location.private else location.name
+def _portable(location: Location) -> str:
+    return _PRIVATE if location.file and location.file == location.private else location.name
 
 
 def note_state(options: Options, location: Location, *, used: bool) -> None:
     """Remember which state this working folder goes with, for as long as that tracks resources."""
     if options.work_dir:
-        path = Path(options.work_dir, RECORD)
-        states = {**read_record(path).get("states", {}), location.workspace: used and _portable(options, location)}
-        write_record(path, {"states": {workspace: name for workspace, name in states.items() if name}})
+        states = {**_recorded(options), location.workspace: _portable(location)}
+        if not used:
+            del states[location.workspace]
+        write_record(Path(options.work_dir, RECORD), {"states": states})
     if not used and (file := _claim_file(options, location)):
         file.unlink(missing_ok=True)
 
 
 def _claim_file(options: Options, location: Location) -> Path | None:
-    private = location.file and location.file == location.private
-    if not options.owner or not options.claims_dir or private:
+    if not options.owner or not options.claims_dir or _portable(location) == _PRIVATE:
         return None
     return Path(options.claims_dir, digest(location.name)[7:39] + ".json")
 

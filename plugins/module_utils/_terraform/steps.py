@@ -108,7 +108,7 @@ def _explain(program: Program, plan: Plan, done: Transcript, part: str, saving: 
         hint=rescue or hint,
         result={
             "changed": bool(done.finished or damaged),
-            "finished": finished,
+            "completed": finished,
             "tainted": damaged,
             "errored_state": rescued,
         },

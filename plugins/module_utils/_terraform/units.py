@@ -179,7 +179,8 @@ class Unit:
             return Location(kind=kind, workspace=workspace, name=remote_name(kind, settings, workspace))
         run_dir = Path(str(self.run_dir).replace(str(self.terragrunt.cache), str(self.terragrunt.lasting_cache), 1))
         file = local_file(run_dir, workspace, settings).resolve()
-        by_hand = None if settings.get("path") else next(self.folder.glob(f"{CACHE}/*/*/**/terraform.tfstate"), None)
+        cached = () if settings.get("path") else self.folder.glob(f"{CACHE}/*/*/**/terraform.tfstate")
+        by_hand = next((state for state in cached if state.parent.name != ".terraform"), None)
         return Location(kind=kind, workspace=workspace, name=str(file), file=file, beside=by_hand)
 
 

@@ -6,6 +6,7 @@ import contextlib
 import fcntl
 import json
 import os
+import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -49,8 +50,6 @@ class Workplace:
         self.program = Program(
             command=[binary], label=options.path or location.name, cwd=self._stack, env=env, scratch=scratch
         )
-        #: Whether the workspace is still to be created, so that `program` is aimed at an empty state.
-        self.missing = False
 
     def prepare(self) -> None:
         options, location = self._options, self._location
@@ -61,7 +60,7 @@ class Workplace:
         if location.copied or (makes_folder and not self._lasting):
             cwd = self._copy(
                 home / "stack" if home and self._lasting else self._scratch / "stack",
-                location.overridden and location.kind,
+                location.kind if location.overridden else None,
             )
         if home:
             data = home / "data"
@@ -78,14 +77,15 @@ class Workplace:
         if read_record(data / _STAMP).get("digest") != self._fingerprint():
             self.initialise()
 
-    def _copy(self, target: Path, backend: str | bool) -> Path:
+    def _copy(self, target: Path, backend: str | None) -> Path:
+        kept = Path(self._options.work_dir, "stack") if self._options.work_dir else target
+        if kept != target and kept.is_dir():
+            # A preview must see the lock file, and whatever else earlier runs made in the lasting copy.
+            shutil.copytree(kept, target, symlinks=True, dirs_exist_ok=True)
         copy = copy_stack(self._stack, target)
-        set_backend(copy, backend if isinstance(backend, str) else None)
+        set_backend(copy, backend)
         # The copy's state is never this one, and `init` would offer to migrate it.
         (copy / "terraform.tfstate").unlink(missing_ok=True)
-        if self._options.work_dir and not (copy / LOCK_FILE).exists():
-            for kept in sorted(Path(self._options.work_dir, "stack").glob(f"**/{copy.name}/{LOCK_FILE}"))[:1]:
-                write_file(copy / LOCK_FILE, read_bytes(kept))
         return copy
 
     def _aim(self, *, cwd: Path, data: Path, state_file: Path | None) -> None:
@@ -118,7 +118,7 @@ class Workplace:
             failure = self._init(*(["-lockfile=readonly"] if in_place and not self._lasting else []))
             if in_place and not self._lasting and "lock" in failure.lower():
                 self._aim(
-                    cwd=self._copy(self._scratch / "stack", False), data=self._data, state_file=self._location.file
+                    cwd=self._copy(self._scratch / "stack", None), data=self._data, state_file=self._location.file
                 )
                 failure = self._init()
             elif "locked provider" in failure and not (self._stack / LOCK_FILE).exists():
@@ -166,7 +166,7 @@ class Workplace:
         if self._lasting and self._options.state == "present":
             self.program.read("workspace", "new", "-no-color", f"-lock-timeout={self._options.lock_timeout}s", name)
         else:
-            self.missing = True
+            # A workspace that is still to be created has an empty state.
             self.detach("")
 
     def detach(self, state: str) -> None:
