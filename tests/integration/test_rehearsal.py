@@ -61,8 +61,14 @@ def addon(name, *manifests, namespace=None, **options):
 def shop(image="demo:1", **settings):
     claim = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
     balancer = {"type": "LoadBalancer", "selector": {"app": "shop"}, "ports": [{"port": 80}]}
+    converted = definition("Order")
+    webhook = {"conversionReviewVersions": ["v1"], "clientConfig": {"service": {"name": "shop", "namespace": "shop"}}}
+    converted["spec"]["conversion"] = {"strategy": "Webhook", "webhook": webhook}
+    agent = {"selector": {"matchLabels": {"app": "agent"}}, "template": template("agent")}
     return addon(
         "shop",
+        converted,
+        item("apps/v1", "DaemonSet", "agent", spec=agent),
         deployment("shop", replicas=2, image=image),
         item("v1", "Service", "shop", spec=balancer),
         item("v1", "PersistentVolumeClaim", "shop", spec=claim),
@@ -203,8 +209,8 @@ def test_the_playbook_passes_and_says_what_it_could_not_see(target, scratch, tmp
     variables = {"slipway_kubeconfig": target.kubeconfig_for("reader"), "bootstrap_webapps": [app]}
     play = run_playbook("playbooks/rehearse.yml", cwd=tmp_path, variables=variables, env={"TMPDIR": scratch})
     assert play.changed == 0
-    assert "The rehearsal passed: 4 changes to objects" in play.output
-    assert "admission webhooks" in play.output
+    assert "The rehearsal passed. Changes: 4 to objects" in play.output
+    assert "webhooks" in play.output
 
 
 def test_a_killed_rehearsal_leaves_nothing_behind(target, scratch):
@@ -224,11 +230,14 @@ def test_the_copy_keeps_pods_and_owners_but_no_secret_of_others(target, tmp_path
     with connect({"kubeconfig": str(target.kubeconfig)}) as client:
         snapshot = take_snapshot(client, Discovery(client), namespaces={"shop"}, kinds=set())
     with start_cluster(tmp_path, nodes=False) as copy, connect({"kubeconfig": str(copy.kubeconfig)}) as client:
-        assert restore(client, snapshot.objects, needed=is_needed)[1] == {}
+        unfit = item("v1", "ConfigMap", "unfit", "shop", labels={"key": "a secret with spaces"})
+        unfit["metadata"]["uid"] = "unfit"
+        failures = restore(client, [*snapshot.objects, unfit], needed=is_needed)[1]
         secrets = json.dumps(copy.get("secrets", namespace="shop"))
-        sets = {entry["metadata"]["uid"] for entry in copy.get("replicasets")["items"]}
+        sets = {entry["metadata"]["uid"] for entry in copy.get("replicasets,daemonsets")["items"]}
         pods = copy.get("pods")["items"]
     assert base64.b64encode(b"the-shops-own").decode() in secrets
     assert base64.b64encode(b"somebody-elses").decode() not in secrets
-    assert sorted(pod["metadata"]["labels"]["app"] for pod in pods) == ["shop", "shop", "tenant", "tenant"]
+    assert sorted(pod["metadata"]["labels"]["app"] for pod in pods) == sorted(["agent", "shop", "tenant"] * 2)
+    assert {ref.name: text for ref, text in failures.items()} == {"unfit": "Invalid (HTTP 422) in metadata.labels"}
     assert {pod["metadata"]["ownerReferences"][0]["uid"] for pod in pods} == sets

@@ -10,7 +10,7 @@ from .._base.data import Json, dig
 from .._kube.objects import annotation
 from .snapshot import Kind, kind_of
 
-__all__ = ["portable", "worth_copying"]
+__all__ = ["portable", "without_conversion", "worth_copying"]
 
 _KEPT_METADATA = ("name", "namespace", "labels", "annotations", "ownerReferences", "managedFields")
 _JOB_LABELS = ("controller-uid", "batch.kubernetes.io/controller-uid")
@@ -27,9 +27,15 @@ def worth_copying(obj: Json) -> bool:
     return not (kind == ("", "Secret") and annotation(obj, "kubernetes.io/service-account.name"))
 
 
+def without_conversion(definition: Json) -> Json:
+    """No webhook runs in the copy, so objects there convert by changing only their apiVersion."""
+    if dig(definition, "spec", "conversion", "strategy") != "Webhook":
+        return definition
+    return {**definition, "spec": {**definition["spec"], "conversion": {"strategy": "None"}}}
+
+
 def _definition(obj: Json) -> None:
-    # No webhook runs in the copy. Objects then convert by changing only their apiVersion.
-    obj["spec"]["conversion"] = {"strategy": "None"}
+    obj.update(without_conversion(obj))
     obj.pop("status", None)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from .._addons.goals import goals_of
 from .._addons.identity import read_identity, wanted_identity
-from .._addons.plan import Goal, GoalSource
+from .._addons.plan import Goal
 from .._addons.record import Record
 from .._addons.releases import release_of
 from .._addons.revision import OWNER_LABEL
@@ -23,6 +23,7 @@ from .._kube.discovery import Discovery
 from .._kube.manifests import from_inputs
 from .._kube.objects import Ref, label
 from .._kube.taints import parse_taints, set_taints
+from .portable import without_conversion
 from .restore import restore
 from .snapshot import Snapshot, kind_of, take_snapshot
 from .stage import Stage, open_stage
@@ -30,7 +31,7 @@ from .stage import Stage, open_stage
 __all__ = ["is_needed", "rehearse"]
 
 _ALWAYS_UNSEEN = (
-    "admission webhooks, and what they inject",
+    "admission and conversion webhooks, and what they inject",
     "images: no container runs, so a pod that is admitted and placed counts as ready",
     "controllers other than Kubernetes' own, the cloud's limits, and nodes that an autoscaler would add",
     "the rights of your credentials, and the API server's own settings, such as a default Pod Security level",
@@ -93,7 +94,7 @@ def _copy(snapshot: Snapshot, stage: Stage) -> tuple[int, list[str]]:
 
 
 def _attainable(goal: Goal, gaps: list[str]) -> Goal:
-    """`goal` without what only its own containers could make ready."""
+    """`goal` without what only its own containers could serve."""
     if not (revision := goal.revision):
         return goal
     left_out: set[Ref] = {manifest.ref for manifest in revision.objects if manifest.ref.kind == "APIService"}
@@ -101,18 +102,25 @@ def _attainable(goal: Goal, gaps: list[str]) -> Goal:
     kept = {kind: name for kind, name in conditions.items() if kind in _SIMULATED_CONDITIONS}
     gaps += [f"{goal.name}: {ref} was left out" for ref in sorted(left_out)]
     gaps += [f"{goal.name}: {kind} was not waited for" for kind in conditions if kind not in kept]
-    goal.revision = replace(
-        revision,
-        rendered=[manifest for manifest in revision.rendered if manifest.ref not in left_out],
-        given=[manifest for manifest in revision.given if manifest.ref not in left_out],
-        policy=replace(revision.policy, ready_conditions=kept),
+    rendered, given = (
+        [
+            replace(manifest, obj=without_conversion(manifest.obj)) if manifest.ref.is_crd else manifest
+            for manifest in manifests
+            if manifest.ref not in left_out
+        ]
+        for manifests in (revision.rendered, revision.given)
     )
+    policy = replace(revision.policy, ready_conditions=kept)
+    goal.revision = replace(revision, rendered=rendered, given=given, policy=policy)
     return goal
 
 
 def _change(params: Params, stage: Stage, gaps: list[str]) -> Json:
     whole = goals_of(params["addons"], adopt=params["adopt"])
-    goals: GoalSource = lambda *known: [_attainable(goal, gaps) for goal in whole(*known)]  # noqa: E731
+
+    def goals(*known: Any) -> list[Goal]:
+        return [_attainable(goal, gaps) for goal in whole(*known)]
+
     run = {**params, "wait": True, "on_failure": "keep", "lock_timeout": None, "expected_plan": None}
     with connect({"kubeconfig": stage.kubeconfig}, timeout=params["timeout"]) as client:
         # No node joins a copy, so none is waited for.
@@ -157,6 +165,6 @@ def rehearse(params: Params) -> Json:
         with _judged(gaps):
             result = _change(params, stage, gaps)
     unseen = _unseen(gaps)
-    report(f"The rehearsal passed: {len(result['changes'])} changes to objects, {len(result['nodes'])} to nodes.")
+    report(f"The rehearsal passed. Changes: {len(result['changes'])} to objects, {len(result['nodes'])} to nodes.")
     report(f"It could not see:\n{bullet_list(unseen)}")
     return {**result, "changed": False, "copied": copied, "unseen": unseen}

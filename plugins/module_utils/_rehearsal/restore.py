@@ -40,6 +40,12 @@ def _waves(objects: list[Json]) -> Iterator[list[Json]]:
     yield [obj for obj in objects if obj["kind"] in _LAST]
 
 
+def _refusal(error: ApiError) -> str:
+    """The server's own words quote values, and those of other people's objects may be secret."""
+    fields = sorted({cause["field"] for cause in error.causes if cause.get("field")})
+    return f"{error.reason or 'refused'} (HTTP {error.code})" + (f" in {', '.join(fields[:3])}" if fields else "")
+
+
 class _Restorer:
     def __init__(self, client: Client, needed: Callable[[Json], bool]) -> None:
         self._client, self._needed = client, needed
@@ -77,7 +83,7 @@ class _Restorer:
             live = self._client.request("POST", resource.path(ref.namespace), {**obj, "metadata": metadata})
         except ApiError as error:
             if error.reason != "AlreadyExists":
-                self.failures[ref] = error.message
+                self.failures[ref] = _refusal(error)
                 return
             # Every API server makes some objects itself: namespaces, roles and priority classes.
             live = self._client.request("GET", path)
@@ -99,7 +105,7 @@ class _Restorer:
                 owners = [{"op": "add", "path": "/metadata/managedFields", "value": metadata["managedFields"]}]
                 self._client.request("PATCH", path, owners, content_type=JSON_PATCH)
         except ApiError as error:
-            self.failures[Ref.of(live)] = error.message
+            self.failures[Ref.of(live)] = _refusal(error)
 
     def complete(self) -> None:
         created, self._created = self._created, []

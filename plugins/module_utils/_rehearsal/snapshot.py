@@ -26,6 +26,8 @@ _NEVER = _kinds(
     {
         "": "Binding ComponentStatus Endpoints Event",
         "apiregistration.k8s.io": "APIService",
+        # Compared byte for byte, so it does not survive a copy. The controllers make it again under the same name.
+        "apps": "ControllerRevision",
         "certificates.k8s.io": "CertificateSigningRequest PodCertificateRequest",
         "coordination.k8s.io": "Lease LeaseCandidate",
         "discovery.k8s.io": "EndpointSlice",
@@ -40,7 +42,7 @@ _REVIEW_GROUPS = ("authentication.k8s.io", "authorization.k8s.io")
 _EVERYWHERE = _kinds(
     {
         "": "LimitRange PersistentVolumeClaim Pod ResourceQuota Service ServiceAccount",
-        "apps": "ControllerRevision DaemonSet Deployment ReplicaSet StatefulSet",
+        "apps": "DaemonSet Deployment ReplicaSet StatefulSet",
         "metallb.io": "IPAddressPool",
     }
 )
