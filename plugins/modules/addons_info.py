@@ -76,7 +76,8 @@ addons:
     runs:
       description:
         - The last runs, oldest first, each with C(run_id), C(time), C(version) and C(outcome).
-        - An outcome is V(installed), V(updated), V(repaired), V(removed), V(rolled back), V(failed) or V(interrupted).
+        - An outcome is V(installed), V(adopted), V(updated), V(repaired), V(removed), V(rolled back), V(failed) or
+          V(interrupted).
       type: list
       elements: dict
     objects:

@@ -12,6 +12,7 @@ description:
   - Puts back what the record in the cluster holds for one of the last ten runs, without a chart or helm.
   - It is a run like any other, so it is checked first, recorded, and undone if it fails.
   - An add-on that was not installed then is removed. Namespaces, CRDs, volume claims and objects marked keep stay.
+  - An adopted add-on is never removed. It goes back to what it was when it was adopted.
 author: The Slipway maintainers (@slipway)
 extends_documentation_fragment:
   - slipway.cluster.connection

@@ -65,8 +65,10 @@ class Applier:
             with ThreadPoolExecutor(len(addons) or 1) as pool:
                 for addon in addons:
                     self._running[addon.name] = pool.submit(self._attempt, addon)
-        finally:
-            cluster.interrupt = lambda: None
+        except KeyboardInterrupt:
+            self._failed.set()
+            raise
+        cluster.interrupt = lambda: None
         raised = (future.exception() for future in self._running.values())
         errors = [error for error in raised if error and not isinstance(error, _StoppedError)]
         for error in errors:

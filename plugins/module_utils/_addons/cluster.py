@@ -12,7 +12,7 @@ from .._base.errors import SlipwayError
 from .._kube.client import APPLY, MERGE_PATCH, Client, in_parallel
 from .._kube.discovery import Discovery, Resource
 from .._kube.errors import ApiError
-from .._kube.objects import Ref, remember_secrets
+from .._kube.objects import Ref
 from .fields import MANAGER
 
 __all__ = ["Cluster"]
@@ -56,8 +56,6 @@ class Cluster:
         """The object as it is now. A dead conversion webhook is not waited for: the run may be what mends it."""
         path = self.discovery.locate(ref)
         live = self.client.get(path, patient=lambda error: error.transient) if path else None
-        if live and ref.kind == "Secret":
-            remember_secrets([live], public=str(ref))
         self._seen[ref, ref.version] = live
         return live
 

@@ -22,7 +22,7 @@ from .._helm.values import layered_values, nested
 from .._kube.discovery import Resource, resources_of
 from .._kube.errors import UnreachableError
 from .._kube.manifests import Manifest, from_inputs, in_namespace, normalised
-from .._kube.objects import is_secret, label, remember_secrets
+from .._kube.objects import Ref, is_secret, label
 from .cluster import Cluster
 from .plan import Findings, Goal, GoalSource
 from .record import Head, Record
@@ -82,16 +82,12 @@ class _Maker:
             *self._cluster.discovery.resources,
             *(resource for revision in revisions for resource in _brings(revision)),
         ]
-        names = " ".join(
-            str(manifest.ref) for revision in revisions for manifest in (*revision.rendered, *revision.given)
-        )
         for goal, revision in zip(goals, revisions, strict=True):
             rendered, given = (
                 in_namespace(part, revision.namespace or "default", known)
                 for part in (revision.rendered, revision.given)
             )
             goal.revision = replace(revision, rendered=rendered, given=given)
-            remember_secrets((manifest.obj for manifest in (*rendered, *given)), public=names)
             if all(manifest.events for manifest in (*rendered, *given)) and not items[goal.name]["allow_empty"]:
                 self._findings.problems.append(
                     f"{goal.name}: it has no object. To uninstall it use state: absent; "
@@ -168,7 +164,7 @@ class _Maker:
                 return version
         return ""
 
-    def _live(self, ref: Any) -> Json | None:
+    def _live(self, ref: Ref) -> Json | None:
         try:
             return self._cluster.seen(ref)
         except UnreachableError:

@@ -80,7 +80,8 @@ class Journal:
         head, revision = addon.head, addon.goal.revision
         if not revision:
             return
-        outcome = "repaired" if not addon.is_new_revision else "updated" if head.current else "installed"
+        first = "installed" if addon.event == "install" else "adopted"
+        outcome = "repaired" if not addon.is_new_revision else "updated" if head.current else first
         head.role, head.namespace, head.needs = revision.role, revision.namespace, revision.needs
         head.current, head.spare = dig(head.journal, "pending"), None
         head.verified = [step.verified for step in addon.steps if step.verified]

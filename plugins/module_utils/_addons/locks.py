@@ -60,6 +60,7 @@ def _is_abandoned(lease: Json, unchanged_for: float) -> bool:
 
 class Locks:
     def __init__(self, client: Client, namespace: str, run_id: str) -> None:
+        self._run = client
         self._client = client.within(client.deadline.remaining)
         self._path = f"/apis/coordination.k8s.io/v1/namespaces/{namespace}/leases"
         who = os.environ.get("USER") or f"uid {os.getuid()}"
@@ -76,6 +77,7 @@ class Locks:
 
     def __exit__(self, *_error: object) -> None:
         self._stop.set()
+        self._lost = self._lost or "This run has ended."
         with self._renewing:
             in_parallel(self._release, list(self._held))
 
@@ -90,13 +92,13 @@ class Locks:
         for name, (_lease, renewed) in list(self._held.items()):
             if not self._lost and time.monotonic() - renewed > LEASE_SECONDS / 2:
                 with self._renewing:
-                    self._renew(name, self._client.within(3 * LEASE_SECONDS))
+                    self._renew(name, self._client.within(self._run.deadline.remaining))
         if self._lost:
             raise LostLockError(self._lost, hint="This run has stopped writing. The next run finishes its job.")
 
     def confirm(self, names: Iterable[str] = ()) -> None:
         """Ask the server whether the Leases, by default all, are still ours."""
-        client = self._client.within(3 * LEASE_SECONDS)
+        client = self._client.within(self._run.deadline.remaining)
         in_parallel(lambda name: self._read_own(name, client), list(names or self._held))
         self.guard()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Mapping
 
 from .._base.data import dig
@@ -9,7 +10,7 @@ from .._base.errors import InputError, bullet_list
 from .._kube.client import in_parallel
 from .._kube.errors import ApiError
 from .._kube.manifests import Manifest
-from .._kube.objects import Ref
+from .._kube.objects import Ref, remember_secrets
 from .checks import run_checks
 from .cluster import Cluster
 from .compare import Judge
@@ -46,6 +47,7 @@ def make_plan(
     scope = Scope(cluster, addons, findings, record.namespace if record else "", adopt)
     plan = Plan(addons, heads, findings)
     cluster.prefetch(scope.wanted)
+    _remember_secrets(scope)
     for addon in addons:
         addon.removals = plan_removals(scope, addon, heads, prune=prune)
     judges = {addon.name: Judge(scope, addon) for addon in addons}
@@ -78,6 +80,16 @@ def refuse_problems(findings: Findings) -> None:
             hint="\n".join(dict.fromkeys(findings.hints)),
             result={"problems": problems, "unchecked": sorted(set(findings.unchecked)), "changes": []},
         )
+
+
+def _remember_secrets(scope: Scope) -> None:
+    revisions = [revision for addon in scope.addons for revision in (addon.goal.revision, addon.before) if revision]
+    public = " ".join([*map(str, scope.wanted), *(image for revision in revisions for image in revision.images)])
+    known = [manifest.obj for revision in revisions for manifest in (*revision.objects, *revision.hooks)]
+    for secret in scope.of_kind("Secret"):
+        with contextlib.suppress(ApiError):
+            known += filter(None, [scope.cluster.seen(secret.ref)])
+    remember_secrets(known, public=public)
 
 
 def _compare(scope: Scope, judges: Mapping[str, Judge], chosen: Callable[[Ref], bool]) -> None:

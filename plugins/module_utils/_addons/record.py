@@ -21,10 +21,22 @@ from .._kube.errors import ApiError
 from .._kube.objects import Ref, annotation, label
 from .revision import Revision
 
-__all__ = ["FORMAT", "FORMAT_MARK", "DamagedRecordError", "Head", "Record", "check_format", "pack_refs", "unpack_refs"]
+__all__ = [
+    "CHANGING",
+    "FORMAT",
+    "FORMAT_MARK",
+    "DamagedRecordError",
+    "Head",
+    "Record",
+    "check_format",
+    "pack_refs",
+    "unpack_refs",
+]
 
 FORMAT = 1
 FORMAT_MARK = "slipway.dev/format"
+#: The outcomes of runs that gave an add-on another revision.
+CHANGING = ("installed", "adopted", "updated", "removed")
 
 _PART = "slipway.dev/record"
 _OF = "slipway.dev/record-of"
@@ -83,7 +95,7 @@ class Head:
     def log(self, run_id: str, time: str, outcome: str) -> None:
         """Failed runs are counted apart, so that they never push out the runs that one can go back to."""
         runs = [*self.runs, {"run_id": run_id, "time": time, "outcome": outcome, "revision": self.current}]
-        good = [run for run in runs if run["outcome"] in ("installed", "updated", "removed")]
+        good = [run for run in runs if run["outcome"] in CHANGING]
         kept = good[-_KEPT_RUNS:] + [run for run in runs if run not in good][-_KEPT_RUNS:]
         self.trimmed = self.trimmed or len(good) > _KEPT_RUNS
         self.runs = [run if run in good else {**run, "revision": None} for run in runs if run in kept]

@@ -81,7 +81,7 @@ def _summary(cluster: Cluster, addon: AddonPlan, changed: bool) -> Json:
         "newer_version": addon.goal.newer_version,
         "changed": changed,
         "objects": len(addon.steps),
-        "images": list(map(scrub, revision.images)) if present else [],
+        "images": revision.images if present else [],
         "addresses": [
             {"namespace": ref.namespace, "name": ref.name, "address": address}
             for ref in services

@@ -18,7 +18,7 @@ from .journal import Journal, new_run_id
 from .locks import Locks, LostLockError
 from .plan import AddonPlan, Findings, GoalSource, Plan
 from .planner import make_plan, refuse_problems
-from .prune import prune
+from .prune import prune, prune_namespaces
 from .record import Head, Record
 from .results import change, describe, refresh
 from .undo import undo
@@ -28,6 +28,7 @@ __all__ = ["Transaction"]
 
 # A run that was ready in its last second must still be able to record that, and a short timeout to roll back.
 _LEAST_SECONDS = 60
+_PROBE_SECONDS = 8
 
 
 class Transaction:
@@ -119,9 +120,11 @@ class Transaction:
                 self._cluster.forget()
                 self._read_identity()
                 plan, result = self._plan()
+            busy = [addon for addon in plan.addons if addon.has_work]
+            if unlocked := sorted({addon.name for addon in busy} - names):
+                raise SlipwayError(f"Another run has just changed {', '.join(unlocked)}.", hint="Run again.")
             if self._wanted_identity != self._identity:
                 write_identity(record, self._wanted_identity)
-            busy = [addon for addon in plan.addons if addon.has_work and addon.name in names]
             result["run_id"] = run_id if busy else None
             try:
                 self._carry_out(plan, busy, Journal(self._cluster, record, run_id), locks)
@@ -156,6 +159,7 @@ class Transaction:
                 journal.begin_deleting(addon)
                 prune(cluster, addon, wait=wait)
                 run_hooks(cluster, addon.name, addon.hooks("post"), "post-delete")
+            prune_namespaces(cluster, busy, wait=wait)
             in_parallel(journal.close, busy)
         except LostLockError:
             raise
@@ -169,9 +173,11 @@ class Transaction:
     ) -> SlipwayError:
         keep = self._params["on_failure"] == "keep"
         result: Json = {"diagnosis": scrub(str(failure))}
-        self._extend_deadline(self._params["timeout"])
         try:
+            # If the server is what has failed, a rollback would only wait out a second timeout.
+            self._cluster.client.deadline = Deadline(_PROBE_SECONDS)
             locks.confirm()
+            self._extend_deadline(self._params["timeout"])
             outcome = None if keep else undo(self._cluster, busy, journal.undo, wait=self._params["wait"])
             self._extend_deadline(0)
             whole = {

@@ -28,21 +28,25 @@ def yielded(desired: Json, live: Json | None, rules: Sequence[Json], is_autoscal
     if not live:
         return desired
     ref = Ref.of(desired)
-    replicas = dig(live, "spec", "replicas")
-    # Leaving out a count that we alone own would reset it to 1, as when a chart switches its autoscaler on.
-    managed = dig(desired, "spec", "replicas") is not None or owners(live, ("f:spec", "f:replicas")) == {MANAGER}
-    if managed and replicas not in (None, dig(desired, "spec", "replicas")) and is_autoscaled(ref):
-        desired = {**desired, "spec": {**desired["spec"], "replicas": replicas}}
+    replicas, counted = dig(live, "spec", "replicas"), dig(desired, "spec", "replicas")
+    if replicas not in (None, counted):
+        scaled = _controller_owns(live, ("f:spec", "f:replicas"))
+        # Until the autoscaler has written the count, leaving it out would reset it to 1.
+        if not (scaled and counted is None) and "spec" in desired and is_autoscaled(ref):
+            desired = _with(desired, ("spec", "replicas"), _LEAVE_OUT if scaled else replicas)
     chosen = [rule["path"] for rule in rules if rule["kind"] == ref.kind and rule.get("name") in (None, "", ref.name)]
     builtin = _CONTROLLER_FIELDS.get(ref.kind, ()) if ref.kind != "ClusterRole" or "aggregationRule" in desired else ()
     for path in (*builtin, *chosen):
         for place, tree_path, value in list(_places(desired, live, split_path(path), (), ())):
-            others = owners(live, tree_path) - {MANAGER}
-            if not all(map(is_tool, others)) or (others and path in chosen):
+            if _controller_owns(live, tree_path):
                 desired = _with(desired, place, _LEAVE_OUT)
             elif path in chosen:
                 desired = _with(desired, place, value)
     return desired
+
+
+def _controller_owns(live: Json, tree_path: tuple[str, ...]) -> bool:
+    return not all(map(is_tool, owners(live, tree_path) - {MANAGER}))
 
 
 def _places(
@@ -64,10 +68,8 @@ def _places(
 
 
 def _with(value: Any, place: tuple[Any, ...], new: Any) -> Any:
-    if not place:
-        return new
     copy = value.copy()
-    copy[place[0]] = _with(value[place[0]], place[1:], new)
+    copy[place[0]] = _with(value[place[0]], place[1:], new) if place[1:] else new
     if copy[place[0]] is _LEAVE_OUT:
         del copy[place[0]]
     return copy

@@ -44,7 +44,7 @@ class Traits:
     @classmethod
     def of(cls, text: str) -> Traits:
         tests = frozenset(_API_TEST.findall(text))
-        generates = any(word in text for word in _RANDOM_HINTS) and bool(_RANDOM.search(text))
+        generates = bool(_RANDOM.search(text))
         return cls("lookup" in text and bool(_LOOKUP.search(text)), generates, None if "" in tests else tests, text)
 
     @property
@@ -58,9 +58,6 @@ class Traits:
         names = sorted(apis)
         mentioned = {group for group in {name.partition("/")[0] for name in names} if group in self.text}
         return [name for name in names if name.partition("/")[0] in mentioned]
-
-
-_RANDOM_HINTS = ("rand", "gen", "uuidv4", "htpasswd", "bcrypt", "encryptAES", "shuffle", "now")
 
 
 class Chart:

@@ -173,8 +173,8 @@ class _Renderer:
             if (key := (manifest.ref.api_version, manifest.ref.kind)) in known and not manifest.events
         }
         reads = [read for read in reads if read[0] not in paths or not paths[read[0]].is_static_crd]
-        while reads and not self._is_upgrade and paths.pop(reads[-1][0], None):
-            reads.pop()
+        while reads and not self._is_upgrade and reads[-1][0] in paths:
+            del paths[reads.pop()[0]]
         return dict(reads)
 
 

@@ -68,6 +68,8 @@ def render_to_result(params: Mapping[str, Any], *, check: bool, diff: bool) -> J
     skipped = [manifest for manifest in kept.manifests if manifest.events and not manifest.events & running]
     manifests = [manifest for manifest in kept.manifests if manifest not in skipped]
     remember(kept.tokens)
+    # Programs read the objects, so a word is not blanked there merely because some Secret holds it too.
+    objects = [masked(manifest.obj) for manifest in manifests]
     names = " ".join(str(manifest.ref) for manifest in manifests)
     remember_secrets((manifest.obj for manifest in (*manifests, *previous)), public=names)
 
@@ -75,7 +77,7 @@ def render_to_result(params: Mapping[str, Any], *, check: bool, diff: bool) -> J
     blind = release.traits.looks_up and not capabilities.client
     result: Json = {
         "changed": bool(dest) and (not holds(dest, text) if check else write_file(dest, text)),
-        "objects": [masked(manifest.obj) for manifest in manifests],
+        "objects": objects,
         "digest": digest([manifest.obj for manifest in blanked(rendering.manifests, rendering.slots)]),
         "skipped_hooks": [{**manifest.ref.as_result(), "events": sorted(manifest.events)} for manifest in skipped],
         "chart": release.chart.name,

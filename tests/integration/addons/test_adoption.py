@@ -75,3 +75,16 @@ def test_objects_from_kubectl_apply_lose_their_dropped_fields(site):
     assert (live["data"], live["metadata"].get("annotations")) == ({"p": "1"}, None)
     assert site.get("deployment", "web")["spec"]["template"] == template
     site.unchanged(app)
+
+
+def test_rolling_back_past_an_adoption_does_not_uninstall(site):
+    first = site.run(site.addon("base", config_map("base")))["run_id"]
+    site.kubectl("create", "configmap", "app", "--from-literal=v=1")
+    broken = site.addon("app", config_map("app", v="1"), deployment("bad", simulate="InvalidImageName"))
+    site.run(broken, adopt=True, on_failure="keep", fails=True)
+    assert "adoption of app is unfinished" in site.rollback(fails=True)["msg"]
+    site.run(site.addon("app", config_map("app", v="1")))
+    site.run(site.addon("app", config_map("app", v="2")))
+
+    assert actions(site.rollback(to=first)) == ["update ConfigMap app"]
+    assert site.get("configmap", "app")["data"] == {"v": "1"}

@@ -1,6 +1,6 @@
 """Pruning and removing."""
 
-from tests.support.addons import actions, config_map, deployment, obj, widget_crd
+from tests.support.addons import actions, config_map, deployment, hook, job, obj, widget_crd
 
 KEEP = {"annotations": {"helm.sh/resource-policy": "keep"}}
 CLAIM = obj(
@@ -78,6 +78,15 @@ def test_nothing_is_pruned_by_an_empty_render_a_failed_run_or_with_prune_off(sit
 
     site.run(site.addon("app", allow_empty=True))
     assert site.names("configmaps,deployments") == []
+
+
+def test_a_purged_namespace_goes_after_every_add_on_in_it(site):
+    base = site.addon("base", config_map("base"), job("tidy", hook("pre-delete")), role="stack")
+    site.run(base, site.addon("top", config_map("top"), role="stack", needs=["base"]))
+
+    site.run({"name": "stack", "state": "absent", "purge": ["Namespace"]})
+
+    assert site.cluster.get("namespace", site.namespace) is None
 
 
 def test_a_role_is_removed_in_reverse_order_and_a_shared_namespace_only_loses_labels(site):
