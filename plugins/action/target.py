@@ -42,7 +42,6 @@ class ActionModule(ControllerAction):
             "host_dir": settings.host_dir,
             "only": settings.only,
             "check": check,
-            "diff_mode": bool(self._task.diff or settings.report_dir),
             "builds": provisioning.get("state") in ("present", "absent") and provisioning["provisioner"] != "existing",
             **result,
         }

@@ -10,7 +10,6 @@
     to: "{{ __bootstrap.to or omit }}"
   module_defaults:
     slipway.cluster.addons_rollback: "{{ _bootstrap_options }}"
-  diff: "{{ __bootstrap.diff_mode }}"
   register: __bootstrap_addons
 
 - name: Summary

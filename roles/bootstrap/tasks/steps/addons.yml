@@ -4,5 +4,4 @@
     addons: "{{ bootstrap_declared }}"
   module_defaults:
     slipway.cluster.addons: "{{ _bootstrap_options }}"
-  diff: "{{ __bootstrap.diff_mode }}"
   register: __bootstrap_addons

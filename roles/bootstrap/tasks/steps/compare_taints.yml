@@ -15,6 +15,6 @@
     loop_var: __bootstrap_taint
     label: "{{ __bootstrap_taint.name | default(__bootstrap_taint.selector) }}"
   check_mode: true
-  diff: "{{ __bootstrap.check and __bootstrap.diff_mode }}"
+  diff: "{{ __bootstrap.check and ansible_diff_mode }}"
   changed_when: __bootstrap.check and __bootstrap.stage == "install" and __bootstrap_taints is changed
   register: __bootstrap_taints

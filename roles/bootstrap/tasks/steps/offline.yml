@@ -5,5 +5,4 @@
     allow_missing_cluster: true
     addons: "{{ bootstrap_declared }}"
   check_mode: true
-  diff: "{{ __bootstrap.diff_mode }}"
   register: __bootstrap_addons

@@ -4,5 +4,4 @@
     addons: "{{ __bootstrap_found.removals }}"
   module_defaults:
     slipway.cluster.addons: "{{ _bootstrap_options }}"
-  diff: "{{ __bootstrap.diff_mode }}"
   register: __bootstrap_addons
