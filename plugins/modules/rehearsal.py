@@ -106,9 +106,7 @@ unseen:
   elements: str
 """
 
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
-
-from ..module_utils._addons.spec import ADDON_SPEC, RECORD_SPEC, check_items
+from ..module_utils._addons.spec import RECORD_SPEC, check_items
 from ..module_utils._base.data import Json
 from ..module_utils._base.errors import InputError
 from ..module_utils._base.masking import remember
@@ -121,9 +119,7 @@ def work(module: SlipwayModule) -> Json:
     if not module.params["sandbox_program"]:
         raise InputError("sandbox_program is not set.", hint="Call the module as slipway.cluster.rehearsal.")
     remember([[item.get("secret_values"), item.get("password")] for item in module.params["addons"]])
-    check_items(module.params["addons"])
-    addons = [ArgumentSpecValidator(ADDON_SPEC).validate(item).validated_parameters for item in module.params["addons"]]
-    return rehearse({**module.params, "addons": addons})
+    return rehearse({**module.params, "addons": check_items(module.params["addons"])})
 
 
 def main() -> None:
