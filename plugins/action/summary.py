@@ -22,7 +22,10 @@ from ..plugin_utils._run.summary import summary_text
 class ActionModule(ControllerAction):
     SPEC: ClassVar[Json] = {
         "target": {"type": "dict", "required": True},
-        **{name: {"type": "dict", "default": {}} for name in ("provision", "server", "addons", "strict_arp", "info")},
+        **{
+            name: {"type": "dict", "default": {}}
+            for name in ("provision", "server", "addons", "interim", "strict_arp", "info")
+        },
         "taints": {"type": "list", "elements": "dict", "default": []},
     }
 

@@ -36,6 +36,10 @@ options:
     description: The result of M(slipway.cluster.addons).
     type: dict
     default: {}
+  interim:
+    description: The result of the last check or other task in between, which is shown if it failed.
+    type: dict
+    default: {}
   strict_arp:
     description: The result of M(slipway.cluster.strict_arp).
     type: dict

@@ -53,7 +53,7 @@ class Variables(Mapping[str, Any]):
 
     def _awaits_outputs(self, message: str) -> bool:
         if "provision_outputs" not in self._raw:
-            return "'provision_outputs'" in message
+            return "'provision_outputs'" in message or "'provision_upstream_outputs'" in message
         # A plan gives only the outputs that are known before the apply.
         planned = self._raw.get("provision_result") or {}
         return bool(planned.get("changed") and planned.get("check")) and "has no attribute" in message

@@ -79,13 +79,27 @@ def test_an_addon_that_is_no_longer_listed_stays_until_it_is_removed(site):
     assert (site.data("paint"), site.data("shop")) == (None, {"size": "small"})
 
 
+def test_the_roles_work_in_a_play_of_the_users_own(site, tmp_path):
+    variables = {
+        "slipway_kubeconfig": site.cluster.kubeconfig,
+        "slipway_name": "prod",
+        "slipway_wait": "false",
+        "bootstrap_addons": "",
+        "bootstrap_extra_addons": [config_addon("own", by="hand")],
+    }
+    roles = ["slipway.cluster.provision", "slipway.cluster.bootstrap"]
+    play = {"hosts": "localhost", "gather_facts": False, "vars": variables, "roles": roles}
+    assert "prod is set up" in summary_of(run_playbook([play], "-i", "web1,web2", cwd=tmp_path))
+    assert site.data("own") == {"by": "hand"}
+
+
 def test_a_kubeconfig_that_leads_to_another_cluster_stops_the_run_before_the_taints(site, tmp_path):
     taints = [{"name": "worker", "taints": ["other=b:NoSchedule"]}]
     hosts = inventory(tmp_path, qa={"slipway_kubeconfig": site.cluster.kubeconfig, "nodes_taints": taints})
     before = site.cluster.writes()
-    output = run_playbook("bootstrap.yml", "-i", hosts, cwd=tmp_path, fails=True).output
-    assert "-e slipway_rename=true" in output
-    assert "The run on qa failed" in output
+    summary = summary_of(run_playbook("bootstrap.yml", "-i", hosts, cwd=tmp_path, fails=True))
+    assert summary.startswith("The run on qa failed")
+    assert "-e slipway_rename=true" in summary
     assert site.cluster.writes() == before
 
 

@@ -68,6 +68,20 @@ def test_a_failed_plan_offers_nothing_to_apply(addons):
     assert (report_of(results)["failed"], report_of(results)["plan"]) == (True, "")
 
 
+@pytest.mark.parametrize(
+    "failure",
+    [
+        {"server": {"failed": True, "msg": "the cause"}},
+        {"taints": [{"nodes": []}, {"failed": True, "msg": "the cause"}]},
+        {"interim": {"failed": True, "msg": "an item failed", "results": [{"failed": True, "msg": "the cause"}]}},
+        {"addons": {"failed": True, "msg": "the cause", "changes": []}},
+    ],
+)
+def test_the_summary_of_a_failed_run_repeats_the_cause(failure):
+    results = {"target": TARGET, "provision": {}, "server": {}, "taints": [], "addons": {}, **failure}
+    assert summary_text(report_of(results), settings_of()) == "The run on prod failed.\n\nthe cause"
+
+
 def test_names_and_diffs_stay_text():
     name = "a|b <img src=x> @all\n# head"
     diff = {"before": "x: 1\n", "after": "x: |\n  ```\n  </details>\n", "before_header": "h", "after_header": "h"}
@@ -104,5 +118,5 @@ def test_the_pictures():
         "  a1 --> a0",
         "  a2 --> a0",
     ]
-    assert timeline(addons).splitlines()[-1].endswith(":t0, 2500, 4000")
+    assert timeline(addons).splitlines()[-1].endswith(":t0, 0, 1500")
     assert timeline(addons[1:]) == ""

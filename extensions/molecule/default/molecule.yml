@@ -9,7 +9,7 @@ ansible:
     backend: ansible-playbook
     args:
       ansible_playbook:
-        - --extra-vars=@${MOLECULE_SCENARIO_DIRECTORY}/variables.yml
+        - --extra-vars=@${MOLECULE_SCENARIO_DIRECTORY}/vars/main.yml
 
 scenario:
   test_sequence: [converge, idempotence, verify, destroy]

@@ -42,11 +42,19 @@ def timeline(addons: Sequence[Json]) -> str:
     ]
     if not timed:
         return ""
+    first = min(addon["started"] for addon in timed)
     # Mermaid's ticks would repeat a second on a short run, and crowd a long one.
-    tick = max(1, round(max(addon["finished"] for addon in timed) / 8))
-    lines = ["gantt", "  dateFormat x", "  axisFormat %M:%S", f"  tickInterval {tick}second", "  todayMarker off"]
+    tick = max(1, round((max(addon["finished"] for addon in timed) - first) / 8))
+    lines = [
+        "gantt",
+        "  title Applying and waiting",
+        "  dateFormat x",
+        "  axisFormat %M:%S",
+        f"  tickInterval {tick}second",
+        "  todayMarker off",
+    ]
     for index, addon in enumerate(sorted(timed, key=lambda addon: (addon["started"], addon["finished"]))):
-        start, end = round(addon["started"] * 1000), round(addon["finished"] * 1000)
+        start, end = (round((addon[moment] - first) * 1000) for moment in ("started", "finished"))
         # The time comes first, so that a name such as "title" or "section" is not taken for a keyword.
         label = f"{(end - start) / 1000:.1f} s {_label(addon['name'])}"
         lines.append(f"  {label} :t{index}, {start}, {max(end, start + 1)}")

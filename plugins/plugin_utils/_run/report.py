@@ -31,7 +31,7 @@ def report_of(results: Json) -> Json:
         or any(node["changed"] for node in _nodes(taints)),
         "failed": bool(failed),
         "waited": target.get("options", {}).get("wait", False),
-        "error": (strict_arp.get("msg") or addons.get("msg", "")) if failed else "",
+        "error": _cause(results) if failed else "",
         "plan": str(_plan(target, built, taints, addons)) if target["check"] and not failed else "",
         "run_id": addons.get("run_id") or "",
         "kubernetes": results["server"].get("version", "") if "wait" in steps else "",
@@ -40,7 +40,7 @@ def report_of(results: Json) -> Json:
         "unplanned": built.get("unchecked", []),
         "revived": bool(built.get("revived")),
         "taints": None if failed or not target.get("taints") else _nodes(taints),
-        "addons": [] if failed else _addons(addons),
+        "addons": [] if failed else _addons(addons, destroyed=bool(built) and target.get("state") == "absent"),
         "strict_arp": bool(strict_arp.get("changed")),
         "others": addons.get("others", []) if target.get("whole") else [],
         "unchecked": addons.get("unchecked", []),
@@ -48,6 +48,12 @@ def report_of(results: Json) -> Json:
         "later": target.get("later", ""),
         "diffs": [*_diffs(built), *(diff for result in taints for diff in _diffs(result)), *_diffs(addons)],
     }
+
+
+def _cause(results: Json) -> str:
+    tasks = [results.get(name) or {} for name in ("server", "interim", "addons", "strict_arp")]
+    items = [item for task in tasks for item in task.get("results") or [task]]
+    return next((str(item.get("msg", "")) for item in (*results["taints"], *items) if item.get("failed")), "")
 
 
 def _plan(target: Json, built: Json, taints: Sequence[Json], addons: Json) -> Plan:
@@ -68,11 +74,13 @@ def _nodes(taints: Sequence[Json]) -> list[Json]:
     return list(nodes.values())
 
 
-def _addons(result: Json) -> list[Json]:
+def _addons(result: Json, *, destroyed: bool) -> list[Json]:
     """Each add-on with its own changes. One that is to be absent, and was, is not worth a line."""
     changes: dict[str, list[Json]] = {}
     for change in result.get("changes", ()):
-        changes.setdefault(change["addon"], []).append(change)
+        # What an uninstall keeps still goes with its cluster.
+        if not (destroyed and change["action"] == "retain"):
+            changes.setdefault(change["addon"], []).append(change)
     listed = {addon["name"]: addon for addon in result.get("addons", ())}
     return [
         {**listed.get(name, {"name": name}), "changes": changes.get(name, [])}

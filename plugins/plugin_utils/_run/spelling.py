@@ -15,7 +15,18 @@ SLIPWAY_VARIABLES = tuple(
     for name in (
         *("adopt", "assume_gone", "charts", "charts_ca_file", "charts_password", "charts_plain_http"),
         *("charts_username", "confirm", "context", "dir", "expected_plan", "fail_on_drift", "image_registry"),
-        *("kubeconfig", "name", "on_failure", "only", "protected", "record_namespace", "rehearse", "rename"),
+        *(
+            "kubeconfig",
+            "mirror_dir",
+            "mirror_from",
+            "name",
+            "on_failure",
+            "only",
+            "protected",
+            "record_namespace",
+            "rehearse",
+            "rename",
+        ),
         *("report_dir", "rollback_to", "timeout", "verify", "wait"),
     )
 )

@@ -78,7 +78,7 @@ def _taints(report: Json) -> str:
 
 def _notes(report: Json, settings: Settings) -> Iterator[str]:
     if report["failed"]:
-        yield "The cause is printed above."
+        yield report["error"] or "The cause is printed above."
         return
     present = [addon for addon in report["addons"] if addon.get("state") != "absent"]
     for addon in present:

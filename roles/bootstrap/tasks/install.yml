@@ -21,5 +21,6 @@
         server: "{{ __bootstrap_server | default({}) }}"
         taints: "{{ __bootstrap_taints.results | default([]) }}"
         addons: "{{ __bootstrap_addons }}"
+        interim: "{{ __bootstrap_interim | default({}) }}"
         strict_arp: "{{ __bootstrap_strict_arp | default({}) }}"
       register: __bootstrap_summary

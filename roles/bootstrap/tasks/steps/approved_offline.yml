@@ -9,3 +9,4 @@
   check_mode: true
   diff: false
   changed_when: false
+  register: __bootstrap_interim

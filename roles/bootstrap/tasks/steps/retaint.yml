@@ -9,11 +9,13 @@
   check_mode: true
   diff: false
   changed_when: false
+  register: __bootstrap_interim
 
 - name: Check the taints against the approved plan, if there is one
   slipway.cluster.guard:
     target: "{{ __bootstrap }}"
     taints: "{{ __bootstrap_taints.results }}"
+  register: __bootstrap_interim
 
 - name: Taint the nodes
   slipway.cluster.node_taint:
@@ -30,6 +32,7 @@
   loop_control:
     loop_var: __bootstrap_taint
     label: "{{ __bootstrap_taint.name | default(__bootstrap_taint.selector) }}"
+  register: __bootstrap_interim
 
 - name: Go on to the add-ons
   ansible.builtin.import_tasks: steps/addons.yml
