@@ -35,6 +35,7 @@ build_ignore:
   - tests/conftest.py
   - tests/clouds
   - tests/examples
+  - tests/hardening
   - tests/integration
   - tests/lifecycle
   - tests/node

@@ -1,0 +1,7 @@
+name: slipway-hardening
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - openssh
+  - strace
