@@ -145,7 +145,8 @@ class _Maker:
         if made.note.expires and made.note.expires < (datetime.now(UTC) + _EXPIRY_NOTICE).date().isoformat():
             notes.append(f"a generated certificate expires on {made.note.expires}; run once with rotate_secrets: true.")
         self._findings.warnings += [f"{goal.name}: {note}" for note in notes]
-        if installed and not item["version"] and is_newer(item["default_version"] or "", made.version):
+        follows_pin = not item["version"] and not Path(item["chart"]).is_absolute()
+        if installed and follows_pin and is_newer(item["default_version"] or "", made.version):
             goal.newer_version = item["default_version"]
         return made
 
