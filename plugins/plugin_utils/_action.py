@@ -17,6 +17,7 @@ from ansible.utils.display import Display
 from ..module_utils._base.data import Json
 from ..module_utils._base.errors import SlipwayError
 from ..module_utils._base.files import scratch_dir
+from ..module_utils._base.masking import scrub_all
 from ..module_utils._base.progress import PROGRESS_VARIABLE
 from ._paths import rewrite, search_roots
 from ._vault import decrypted_copy
@@ -24,6 +25,8 @@ from ._vault import decrypted_copy
 __all__ = ["CONNECTION_PATHS", "SlipwayAction"]
 
 CONNECTION_PATHS = ("kubeconfig", "ca_cert", "client_cert", "client_key")
+
+_SHOWN = ("msg", "problems", "unchecked", "diagnosis", "rollback_errors", "diff")
 
 
 class SlipwayAction(ActionBase):
@@ -54,10 +57,18 @@ class SlipwayAction(ActionBase):
         finally:
             if not self._task.async_val:
                 self._remove_tmp_path(self._connection._shell.tmpdir)
-        for original, copy in self._copies.items():
-            if "msg" in result:
-                result["msg"] = result["msg"].replace(copy, original)
-        return result
+        return self._fit_to_show(result)
+
+    def _fit_to_show(self, result: Json) -> Json:
+        """The module knows neither the files' own paths nor which of their values Ansible Vault had encrypted."""
+        moved = {copy: original for original, copy in self._copies.items() if copy != original}
+        if not moved:
+            return result
+        for copy, original in moved.items():
+            result.update({"msg": result["msg"].replace(copy, original)} if "msg" in result else {})
+        shown = {key: scrub_all(result[key]) for key in _SHOWN if key in result}
+        # Ansible has already made its own copy of a failure's message, and prints that one.
+        return {**{key: value for key, value in result.items() if key != "exception"}, **shown}
 
     def arguments(self, given: Json, task_vars: Json) -> Json:
         """The task's arguments as the module should see them."""

@@ -11,7 +11,8 @@ __all__ = ["rewrite", "search_roots"]
 
 def search_roots(inventory_dir: str | None) -> list[Path]:
     """Relative paths start at the inventory's folder, else at the folder in which Ansible was launched."""
-    return [Path(inventory_dir), Path.cwd()] if inventory_dir else [Path.cwd()]
+    # For a list of hosts, as in `-i localhost,`, Ansible sets inventory_dir to the text "None".
+    return [Path(inventory_dir), Path.cwd()] if inventory_dir and Path(inventory_dir).is_absolute() else [Path.cwd()]
 
 
 def rewrite(value: Any, option: str, change: Callable[[str], str]) -> Any:

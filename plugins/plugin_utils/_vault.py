@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import shutil
 from pathlib import Path
 from typing import Any
 
+from ..module_utils._base.data import dig
+from ..module_utils._base.errors import InputError
 from ..module_utils._base.files import decode, read_bytes, write_file
-from ..module_utils._base.yaml_text import events
+from ..module_utils._base.masking import remember
+from ..module_utils._base.yaml_text import events, load
 
 __all__ = ["decrypted_copy"]
 
@@ -40,11 +44,16 @@ def _files(path: Path) -> list[Path]:
 def _decrypt(file: Path, vault: Any) -> bytes:
     data = read_bytes(file)
     if data.startswith(_HEADER):
-        return bytes(vault.decrypt(data))
+        plain = bytes(vault.decrypt(data))
+        # The module knows which parts of a Kubernetes object are secret. In any other file, all values may be.
+        with contextlib.suppress(InputError):
+            values = [document.value for document in load(decode(plain, source=str(file)), source=str(file))]
+            remember([value for value in values if not dig(value, "apiVersion")])
+        return plain
     # Only the encrypted values are replaced, so that the rest is still read as kubectl would read it.
     text = decode(data, source=str(file))
     for event in reversed([event for event in events(text, source=str(file)) if getattr(event, "tag", "") == "!vault"]):
         start, end = event.start_mark.index, event.end_mark.index
-        plain = json.dumps(vault.decrypt(event.value).decode(), ensure_ascii=False)
-        text = text[:start] + plain + "\n" * text.count("\n", start, end) + text[end:]
+        remember(secret := vault.decrypt(event.value).decode())
+        text = text[:start] + json.dumps(secret, ensure_ascii=False) + "\n" * text.count("\n", start, end) + text[end:]
     return text.encode()

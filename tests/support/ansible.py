@@ -15,6 +15,8 @@ _AMBIENT = ("K8S_AUTH_", "KUBE", "ANSIBLE_", "TF_", "HELM_", "AWX_", "AZURE_", "
 def environment(**changes):
     """This process's environment, less whatever could point a test at a real cluster or cloud."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith(_AMBIENT) and name != "CI"}
+    # Each module run would otherwise compile the whole collection again.
+    kept.pop("PYTHONDONTWRITEBYTECODE", None)
     return {
         **kept,
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",

@@ -4,6 +4,7 @@ import base64
 import json
 import resource
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,7 @@ from plugins.module_utils._base.masking import remember, scrub
 from plugins.module_utils._base.requirements import find_program
 from plugins.module_utils._kube.objects import remember_secrets
 from plugins.module_utils._kube.transport import is_exempt
+from plugins.plugin_utils._paths import search_roots
 
 
 def test_a_secret_is_scrubbed_in_each_spelling():
@@ -64,3 +66,8 @@ def test_a_missing_program_is_named_with_its_remedy():
 )
 def test_no_proxy(host, no_proxy, exempt):
     assert is_exempt(host, 6443, no_proxy) == exempt
+
+
+def test_an_inventory_that_is_a_list_of_hosts_has_no_folder(tmp_path):
+    assert search_roots("None") == [Path.cwd()]
+    assert search_roots(str(tmp_path)) == [tmp_path, Path.cwd()]
