@@ -70,6 +70,16 @@ def test_gitlab_takes_a_project_and_a_name_and_leaves_no_token(run, gitlab, tmp_
     assert run(**empty_disk, path=None, state="outputs")["outputs"] == {"size": "small"}
 
 
+@both_binaries
+def test_another_states_outputs_are_read_without_its_providers(run, gitlab, binary):
+    provider = 'provider["registry.terraform.io/hashicorp/aws"]'
+    vpc = {"mode": "managed", "type": "aws_vpc", "name": "a", "provider": provider, "instances": [{"attributes": {}}]}
+    outputs = {"vpc": {"value": "vpc-1", "type": "string"}}
+    state = {"version": 4, "serial": 1, "lineage": "x", "outputs": outputs, "resources": [vpc]}
+    gitlab.states[KEY] = json.dumps(state).encode()
+    assert run(binary=binary, path=None, state="outputs")["outputs"] == {"vpc": "vpc-1"} and not gitlab.writes
+
+
 def test_a_missing_or_wrong_token_is_named(run):
     assert "Export GITLAB_TOKEN" in run(env={"GITLAB_TOKEN": ""}, fails=True)["msg"]
     message = run(env={"GITLAB_TOKEN": "wrong-marker"}, fails=True)["msg"]

@@ -144,17 +144,21 @@ class Workplace:
             if not Path(folder).is_dir():
                 raise InputError(f"plugin_dirs: {folder} is not a folder.")
         private_dir(self._data)
+        # Without a stack only the state is read. That needs no provider, yet `init` would fetch those that it names.
+        folders = self._options.plugin_dirs if self._options.path else [str(self._stack)]
         done = self._in_default_workspace().call(
             "init",
             "-no-color",
             *(["-reconfigure"] if self._location.kind != "cloud" or not backend else []),
             f"-lock-timeout={self._options.lock_timeout}s",
             *(f"-backend-config={file}" for file in files),
-            *(f"-plugin-dir={folder}" for folder in self._options.plugin_dirs),
+            *(f"-plugin-dir={folder}" for folder in folders),
             *flags,
         )
         if done.interrupted:
             raise SlipwayError(f"{self.program.name} init was interrupted.")
+        if not self._options.path and "Failed to query available provider packages" in done.complaint:
+            return ""
         return done.complaint[max(0, done.complaint.find("Error:")) :] if done.code else ""
 
     def _find_workspace(self) -> None:
