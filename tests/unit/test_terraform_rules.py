@@ -159,3 +159,17 @@ def test_the_argument_spec_lists_the_variables_that_are_read():
         for name in groups[prefix]
     }
     assert set(spec["options"]) == read | {"provision_with", "provision_state", "provision_upstream"}
+
+
+@pytest.mark.parametrize(
+    ("module", "given", "stack"),
+    [
+        ("kops", {"provision_variables": {"region": "eu-west-1"}}, "aws-kops"),
+        ("kops", {}, None),
+        ("terraform", {"provision_with": "acs_engine"}, "azure-acs"),
+        ("terraform", {"provision_with": "acs_engine", "provision_path": "mine"}, "mine"),
+    ],
+)
+def test_the_default_stack(module, given, stack):
+    entry = {"_provision_dir": "/d/dev", "_provision_state": "present", "_provision_expected_plan": ""}
+    assert module_arguments(module, {"inventory_hostname": "dev", **entry, **given}).get("path") == stack
