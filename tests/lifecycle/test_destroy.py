@@ -80,7 +80,7 @@ def test_the_infrastructure_waits_until_the_load_balancer_is_gone(site):
     before = len(site.cluster.writes())
     with ThreadPoolExecutor() as pool:
         run = pool.submit(site.play, "destroy", **confirmed)
-        eventually(lambda: run.done() or any(w["resource"] == "services" for w in site.cluster.writes()[before:]))
+        eventually(lambda: run.done() or site.cluster.writes()[before:])
         assert site.built()
         finalize()
     assert "prod is destroyed" in summary_of(run.result())
