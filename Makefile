@@ -25,6 +25,6 @@ lint: tools
 	"$(TOOLS)/bin/ruff" check .
 	"$(TOOLS)/bin/ruff" format --check .
 	"$(TOOLS)/bin/mypy"
-	"$(TOOLS)/bin/ansible-lint"
+	ANSIBLE_COLLECTIONS_PATH="$(CURDIR)/collections" "$(TOOLS)/bin/ansible-lint" --offline </dev/null
 
 include $(wildcard mk/*.mk)

@@ -18,6 +18,7 @@ dependencies:
       - ansible-core>=2.22,<2.23
       - kubernetes>=37,<38
       - jsonschema>=4.18,<5
+      - bcrypt>=4
       - cryptography>=42,<51  # 51 makes ansible-core warn about DSA at every start
       # Tests and linters
       - ansible-builder>=3.1,<4

@@ -10,7 +10,7 @@ from benchmarks.workload import Workload
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--charts", type=Path, help="a folder of the official charts, unpacked")
-parser.add_argument("--rounds", type=int, default=3, help="new servers for each tool, and reruns on each")
+parser.add_argument("--rounds", type=int, default=3, help="new servers for each tool")
 parser.add_argument("--only", choices=SCENARIOS, action="append", help="run just this scenario")
 options = parser.parse_args()
 

@@ -20,8 +20,8 @@ def table(*rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
 
 
-def _round(name, workload, rounds, samples):
-    """A first run on a new server, then reruns."""
+def _round(name, workload, samples):
+    """A first run on a new server, then reruns: more of them for the tools that most ratios rest on."""
     with fresh_cluster() as (cluster, folder):
         command = TOOLS[name](folder, workload)
 
@@ -29,7 +29,7 @@ def _round(name, workload, rounds, samples):
             samples.setdefault((name, kind), []).append(measure(cluster, command, folder, **options))
 
         take("first")
-        for _rerun in range(rounds):
+        for _rerun in range(3 if name in (SHELL, TASK, BOOTSTRAP) else 1):
             take("rerun")
         if name == TASK:
             with tempfile.TemporaryDirectory() as home:
@@ -48,7 +48,7 @@ def peers(workload, rounds):
     samples, repairs = {}, {}
     for _turn in range(rounds):
         for name in TOOLS:
-            repairs.setdefault(name, _round(name, workload, rounds, samples))
+            repairs.setdefault(name, _round(name, workload, samples))
     result = {key: median(taken) for key, taken in samples.items()}
     table(
         [

@@ -12,6 +12,7 @@ dependencies:
       - ansible-core>=2.19,<2.20
       - kubernetes>=33,<34
       - jsonschema>=4.18,<4.19
+      - bcrypt>=4,<4.1
       - cryptography>=42,<43
       - hypothesis>=6,<7
       - molecule

@@ -24,6 +24,7 @@ requirements:
   - helm >= 3.19, for charts
   - jsonschema >= 4.18, for a custom resource whose CRD is in the same run
   - cryptography >= 42, for a chart that generates certificates
+  - bcrypt, for a chart that generates a password and hashes it
 options:
   prune:
     description: Delete the objects that an add-on no longer has, once the whole run is healthy.
@@ -148,6 +149,10 @@ options:
         default: true
       rotate_secrets:
         description: Replace the passwords and certificates that the chart generates, in every run that has this set.
+        type: bool
+        default: false
+      skip_crds:
+        description: Leave out the chart's CRDs, as for a second release of one chart. Name their owner in needs.
         type: bool
         default: false
       allow_empty:

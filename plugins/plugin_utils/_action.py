@@ -90,7 +90,7 @@ class SlipwayAction(ActionBase):
         return None
 
     def place(self, name: str) -> str:
-        if not self._local or name.startswith(("~", "$")) or "\n" in name:
+        if not self._local or name.lstrip().startswith(("~", "$", "{")) or "\n" in name:
             return name
         return str(self._existing(name) or self._roots[0] / name)
 

@@ -37,7 +37,8 @@ def test_relative_paths_vaulted_files_and_braces(cluster, namespace, tmp_path):
     inline = vault(tmp_path, "encrypt_string", "inline-marker", "--name", "inline").replace("\n", "\n  ")
     (folder / "inline.yml").write_text(f"# Grüße\nauth:\n  {inline.rstrip()}\n  plain: after\n")
     chart = {"name": "app", "namespace": namespace, "chart": "charts/app", "values_files": ["whole.yml", "inline.yml"]}
-    connection = {"kubeconfig": json.loads(cluster.kubeconfig.read_text())}
+    config = json.loads(cluster.kubeconfig.read_text())
+    connection = {"kubeconfig": json.dumps(config)}
     copy = {"name": "copy", "namespace": f"{namespace}-copy", "manifests": [config_map("copy", text="{{ kept }}")]}
     tasks = [
         {"slipway.cluster.helm_render": {**chart, "dest": "out.yml"}, "register": "rendered"},
@@ -67,7 +68,7 @@ def test_relative_paths_vaulted_files_and_braces(cluster, namespace, tmp_path):
     assert (folder / "out.yml").exists()
     assert "[here] app: applying 2 objects" in output
     assert "-marker" not in output
-    assert connection["kubeconfig"]["users"][0]["user"]["token"] not in output
+    assert config["users"][0]["user"]["token"] not in output
     assert [path for path in (tmp_path / "tmp").rglob("*") if path.is_file()] == []
     assert "Cannot decrypt" in run_playbook(plays, "-i", folder / "hosts", cwd=tmp_path, fails=True).output
 

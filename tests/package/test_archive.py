@@ -8,9 +8,20 @@ import tarfile
 import pytest
 
 from tests.support.ansible import ROOT, environment
-from tests.support.runs import run_command
+from tests.support.runs import run_command, write
 
 PACKAGING = ROOT / ".tools/packaging/bin"
+PIP_VERSION = """
+import types
+from ansible_test._internal.python_requirements import get_venv_packages
+print(get_venv_packages(types.SimpleNamespace(version="3.13"))["pip"])
+"""
+INSTALL_PIP = """
+import ensurepip, pathlib, runpy, sys
+sys.path.insert(0, str(next(pathlib.Path(ensurepip.__file__).parent.glob("_bundled/pip-*.whl"))))
+sys.argv[1:] = ["install", "--ignore-installed", *(word for word in sys.argv[1:] if not word.startswith("--no-"))]
+runpy.run_module("pip", run_name="__main__")
+"""
 
 
 def run(*argv, cwd, **env):
@@ -68,6 +79,11 @@ def test_ansible_test_sanity(archive, tmp_path):
     collection, env = install(archive, tmp_path)
     shutil.copy(ROOT / "galaxy.yml", collection)
     python = run("python", "-c", "import sys; print('%d.%d' % sys.version_info[:2])", cwd=ROOT).strip()
+
+    # ansible-test downloads a script that installs pip, unless its cache has one. This one needs only the package index.
+    env["HOME"] = ROOT / ".tools/packaging/home"
+    pins = run("python", "-c", PIP_VERSION, cwd=ROOT).split()[-1]
+    write(env["HOME"] / f".ansible/test/cache/get_pip_{pins.replace('.', '_')}.py", INSTALL_PIP)
 
     assert 'Running sanity test "validate-modules"' in run(
         "ansible-test", "sanity", "--python", python, cwd=collection, **env

@@ -65,3 +65,24 @@ def test_a_random_job_name_stays_until_the_job_changes():
 
     assert kept(chart("app:1"), first).manifests[0].ref == first.manifests[0].ref
     assert kept(chart("app:2"), first).manifests[0].ref != first.manifests[0].ref
+
+
+@pytest.mark.parametrize("generator", GENERATORS)
+@pytest.mark.parametrize("separator", ["\n", " "])
+def test_a_change_beside_or_between_generated_values_goes_through(generator, separator):
+    chance = random.Random(generator + separator)
+
+    def chart(host, last):
+        def render():
+            first, second = (GENERATORS[generator](chance) for _value in range(2))
+            return [secret(config=separator.join([f"first={first}", f"host={host}", f"second={second}", last, "end"]))]
+
+        return render
+
+    for _attempt in range(50):
+        before = kept(chart("old.example", "anonymous=true"))
+        after = text(kept(chart("new.example", "quiet=true"), before), "config")
+        assert "host=new.example" in after
+        assert "anonymous" not in after
+        if generator != "randBytes":
+            assert after == text(before, "config").replace("old.example", "new.example").replace("anonymous", "quiet")

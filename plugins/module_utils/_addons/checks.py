@@ -23,7 +23,7 @@ def run_checks(scope: Scope, addon: AddonPlan) -> None:
     moments = (
         ("present", *(() if installed else ("install",))) if addon.goal.revision else ("absent",) if installed else ()
     )
-    for check in (check for check in addon.revision.policy.checks if check["when"] in moments):
+    for check in (check for check in (*addon.revision.policy.checks, *addon.goal.checks) if check["when"] in moments):
         try:
             found = _find(scope, check)
         except ApiError as error:

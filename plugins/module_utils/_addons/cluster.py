@@ -13,7 +13,7 @@ from .._kube.client import APPLY, MERGE_PATCH, Client, in_parallel
 from .._kube.discovery import Discovery, Resource
 from .._kube.errors import ApiError
 from .._kube.objects import Ref
-from .fields import MANAGER
+from .fields import MANAGER, handed_over, stale_default
 
 __all__ = ["Cluster"]
 
@@ -111,7 +111,13 @@ class Cluster:
         }
         path = self.resource(ref).path(ref.namespace, ref.name)
         options.setdefault("patient", self._worth_waiting)
-        result = self.client.request("PATCH", path, obj, query=query, content_type=APPLY, **options)
+        try:
+            result = self.client.request("PATCH", path, obj, query=query, content_type=APPLY, **options)
+        except ApiError as error:
+            if dry_run or not (field := stale_default(error, obj)):
+                raise
+            self.set_managers(ref, lambda live: handed_over(live, (), claimed=field))
+            result = self.client.request("PATCH", path, obj, query=query, content_type=APPLY, **options)
         if not dry_run:
             self._seen[ref, ref.version] = result
             self._new_schema = Deadline(_SCHEMA_SECONDS) if ref.is_crd else self._new_schema

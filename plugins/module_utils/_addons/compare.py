@@ -51,7 +51,9 @@ class Judge:
     def check_hook(self, hook: Manifest) -> None:
         try:
             live = self._cluster.seen(hook.ref)
-            if live and not hook.ref.is_namespace and not label(live, OWNER_LABEL) and not annotation(live, HOOK):
+            owner = self._scope.wanted[hook.ref][0] if hook.ref in self._scope.wanted else label(live, OWNER_LABEL)
+            ordinary = hook.ref in self._scope.wanted or (live and not annotation(live, HOOK))
+            if ordinary and owner != self._addon.name and not hook.ref.is_namespace:
                 self._problem(hook, "running this hook would replace an object that is no hook")
             elif self._is_known(hook):
                 self._report(hook, self._ask(hook, hook.obj, None, as_new=True))
@@ -87,8 +89,8 @@ class Judge:
 
     def _object(self, manifest: Manifest) -> Step:
         ref = manifest.ref
-        if not self._is_known(manifest):
-            return Step("none", ref)
+        if not self._is_known(manifest) or not self._has_namespace(manifest):
+            return Step("create", ref)
         try:
             live = self._cluster.seen(ref)
         except ApiError as error:
@@ -110,7 +112,7 @@ class Judge:
             return Step("none", ref)
         takeover = self._claim(manifest, live) if live and not _is_leaving(live) else []
         if takeover is None:
-            return Step("none", ref, live)
+            return Step("update", ref, live, after=merge(live or {}, manifest.obj))
         desired = yielded(manifest.obj, live, self._policy.yield_fields, self._scope.is_autoscaled)
         return self._compared(manifest, desired, live, takeover)
 
@@ -134,6 +136,19 @@ class Judge:
                 f"kind: the cluster does not serve {ref.api_version} {ref.kind}, and no add-on brings its CRD. {advice}"
             )
         self._problem(manifest, removal_notice(ref) or text)
+        return False
+
+    def _has_namespace(self, manifest: Manifest) -> bool:
+        name = manifest.ref.namespace
+        namespace = Ref.to("v1", "Namespace", "", name)
+        if not name or namespace in self._scope.wanted or not self._cluster.exists:
+            return True
+        try:
+            if self._cluster.seen(namespace):
+                return True
+        except ApiError:
+            return True  # A user who may not read it learns from the dry run whether it exists.
+        self._problem(manifest, f"metadata.namespace: {name} does not exist, and no add-on creates it")
         return False
 
     def _claim(self, manifest: Manifest, live: Json) -> list[str] | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from .._base.data import Json
 from .._kube.errors import ApiError
 from .._kube.objects import Ref
-from .fields import entries, is_tool, manager_for
+from .fields import entries, is_tool, manager_for, stale_default
 from .plan import AddonPlan
 from .scope import Scope
 
@@ -107,8 +107,10 @@ class DryRun:
         ref = Ref.of(desired)
         if error.dead_webhook and self._scope.brings_webhook(error.dead_webhook):
             return Answer(unchecked=f"the webhook {error.dead_webhook}, which is part of this run, does not answer yet")
-        if _DENIED.search(error.text) and any(step.ref.kind == ref.kind for step in self._addon.early_removals):
-            return Answer(unchecked=f"a webhook refuses it while the {ref.kind} that it replaces exists: {error.text}")
+        succeeds = any(step.ref.kind == ref.kind for step in self._addon.early_removals)
+        taken = "already allocated" in error.text and (succeeds or (not live and self._cluster.seen(ref)))
+        if taken or (succeeds and _DENIED.search(error.text)):
+            return Answer(unchecked=f"it is refused while the {ref.kind} that it replaces exists: {error.text}")
         if error.code in (400, 403, 404) and (missing := self._still_to_come(error.text, ref)):
             return Answer(unchecked=f"it needs {missing}, which is still to come")
         if error.breaks_schema:
@@ -124,8 +126,10 @@ class DryRun:
                 **desired,
                 "metadata": {**desired["metadata"], "resourceVersion": live["metadata"]["resourceVersion"]},
             }
-            if editors and ((again := self._send("PUT", whole)) is None or again.code == 409):
-                return Answer(takeover=editors)
+            if (editors or stale_default(error, desired)) and (
+                (again := self._send("PUT", whole)) is None or again.code == 409
+            ):
+                return Answer(takeover=[] if stale_default(error, desired) else editors)
             return Answer(problems=lines, immutable=any(map(_IMMUTABLE.search, lines)))
         return Answer(problems=lines)
 
@@ -133,7 +137,7 @@ class DryRun:
         if not re.search(r"not found|no PriorityClass with name", text):
             return None
         words = set(re.findall(r"[\w.:-]+", text))
-        for ref in self._scope.wanted:
+        for ref in (*self._scope.wanted, *(hook.ref for hook in self._addon.hooks("pre"))):
             named = ref.name in words and ref.kind.lower() in text.lower().replace(" ", "")
             if named and ref != own and ref.namespace in ("", own.namespace) and not self._cluster.seen(ref):
                 return ref

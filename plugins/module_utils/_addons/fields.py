@@ -7,11 +7,29 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from .._base.data import Json, dig, merge
+from .._kube.errors import ApiError
 from .._kube.objects import Ref
 
-__all__ = ["MANAGER", "differences", "entries", "handed_over", "is_tool", "manager_for", "owned", "owners", "project"]
+__all__ = [
+    "MANAGER",
+    "differences",
+    "entries",
+    "handed_over",
+    "is_tool",
+    "manager_for",
+    "owned",
+    "owners",
+    "project",
+    "stale_default",
+]
 
 MANAGER = "slipway"
+
+_TOOLS = (
+    *("kubectl", "helm", "before-first-apply", "kapp", "pulumi", "argocd", "kustomize-controller"),
+    *("terraform-provider", "Terraform", "HashiCorp"),
+    "OpenAPI-Generator",  # kubernetes.core, and other scripts on the Python client
+)
 
 
 def manager_for(addon: str, ref: Ref) -> str:
@@ -22,8 +40,7 @@ def manager_for(addon: str, ref: Ref) -> str:
 def is_tool(manager: str) -> bool:
     """Whether this is a person's command or an installer, as opposed to a controller."""
     # A restart annotation must outlive us: dropping it would restart the pods again.
-    named = manager.startswith(("kubectl", "terraform-provider-helm")) and manager != "kubectl-rollout"
-    return named or manager in ("helm", "before-first-apply")
+    return manager.startswith(_TOOLS) and manager != "kubectl-rollout"
 
 
 def entries(live: Json | None) -> list[Json]:
@@ -40,14 +57,23 @@ def owners(live: Json, path: Sequence[str]) -> set[str]:
     return {entry.get("manager", "") for entry in entries(live) if dig(entry, "fieldsV1", *path) is not None}
 
 
-def handed_over(live: Json, managers: Sequence[str]) -> list[Json]:
+def stale_default(error: ApiError, desired: Json) -> list[str]:
+    """The path of a default that nobody owns, so that no apply drops it, and that the new strategy forbids."""
+    paths = (str(cause.get("field", "")).split(".") for cause in error.causes)
+    return next((path for path in paths if path[-1] == "rollingUpdate" and dig(desired, *path) is None), [])
+
+
+def handed_over(live: Json, managers: Sequence[str], *, claimed: Sequence[str] = ()) -> list[Json]:
     """The managedFields of `live` with the fields of `managers` made ours, so that an apply can drop them."""
     taken = [
         entry
         for entry in entries(live)
         if entry.get("manager") in (MANAGER, *managers) and not entry.get("subresource")
     ]
-    tree = merge(*(entry.get("fieldsV1") or {} for entry in taken))
+    extra: Json = {".": {}, **{f"f:{key}": {} for key in dig(live, *claimed, default={})}} if claimed else {}
+    for key in reversed(claimed):
+        extra = {f"f:{key}": extra}
+    tree = merge(extra, *(entry.get("fieldsV1") or {} for entry in taken))
     ours = {"manager": MANAGER, "operation": "Apply", "apiVersion": live["apiVersion"], "fieldsType": "FieldsV1"}
     return [{**ours, "fieldsV1": tree}, *(entry for entry in entries(live) if entry not in taken)]
 

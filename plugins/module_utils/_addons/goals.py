@@ -72,7 +72,8 @@ class _Maker:
             name = item["name"]
             of_role = [head.name for head in self._heads.values() if head.role == name and head.name not in named]
             yield from (
-                Goal(each, None, item["purge"]) for each in ([name] if name in self._heads else of_role or [name])
+                Goal(each, None, item["purge"], hooks=item["hooks"], checks=item["checks"])
+                for each in ([name] if name in self._heads else of_role or [name])
             )
 
     def _placed(self, goals: list[Goal], items: Mapping[str, Item]) -> list[Goal]:
@@ -196,9 +197,16 @@ class _Maker:
             return replace(revision, rendered=earlier.rendered, note=earlier.note)
         is_upgrade = exists and (earlier.note.is_upgrade if earlier and same_inputs else True)
         rendering = render(release, capabilities, is_upgrade=is_upgrade)
-        sources = Earlier(self._live, earlier.rendered, earlier.note.tokens) if earlier else Earlier(self._live)
+        sources = (
+            Earlier(self._live, earlier.rendered, earlier.note.tokens, same_inputs) if earlier else Earlier(self._live)
+        )
         kept = keep_generated(rendering.manifests, rendering.slots, Earlier() if item["rotate_secrets"] else sources)
         remember(kept.tokens)
+        if item["rotate_secrets"] and not rendering.slots:
+            self._findings.warnings.append(
+                f"{revision.name}: rotate_secrets found nothing to rotate. "
+                "A chart that reads its Secret back with lookup generates a new one only once that is deleted."
+            )
         if kept.renewed:
             self._findings.warnings.append(
                 f"{revision.name}: the earlier generated values are incomplete or no longer fit, "

@@ -32,8 +32,10 @@ def _now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-def _has_volume(head: Head) -> bool:
-    return any(ref.kind == "PersistentVolumeClaim" for ref in unpack_refs(head.retained))
+def _leaves_volume(addon: AddonPlan) -> bool:
+    """A StatefulSet's claims outlive it, though no render lists them."""
+    claims = any(dig(manifest.obj, "spec", "volumeClaimTemplates") for manifest in addon.revision.objects)
+    return claims or any(ref.kind == "PersistentVolumeClaim" for ref in unpack_refs(addon.head.retained))
 
 
 class Journal:
@@ -105,7 +107,7 @@ class Journal:
             self._settle(addon, ())
             if not addon.goal.revision and head.current:
                 removed, head.current, head.verified = head.current, None, []
-                head.spare = removed if _has_volume(head) else None
+                head.spare = removed if _leaves_volume(addon) else None
                 head.log(self.run_id, _now(), "removed")
             head.journal = None
             self._record.save(head)
@@ -119,7 +121,7 @@ class Journal:
             head.retained = pack_refs(
                 [*unpack_refs(head.retained), *(step.ref for step in undone if step.action == "retain")]
             )
-            head.spare = head.journal["pending"] if not head.current and _has_volume(head) else head.spare
+            head.spare = head.journal["pending"] if not head.current and _leaves_volume(addon) else head.spare
             head.leftovers, head.journal = head.journal["leftovers"], None
         self._record.save(head)
         self._record.sweep(head)

@@ -32,6 +32,10 @@ class Goal:
     newer_version: str = ""
     #: Where the revision is recorded already, as for a rollback.
     pointer: Json | None = None
+    #: False spares a removal the delete hooks that its recorded policy would run.
+    hooks: bool = True
+    #: For a removal, checks beside the recorded ones.
+    checks: list[Json] = field(default_factory=list)
 
 
 @dataclass
@@ -107,7 +111,7 @@ class AddonPlan:
     def hooks(self, moment: str) -> list[Manifest]:
         """The hooks to run at `moment`, "pre" or "post"."""
         done = self.event == "delete" and moment == "pre" and (self.head.journal or {}).get("phase") == "deleting"
-        wanted = self.event and self.revision.policy.hooks and not done
+        wanted = self.event and self.revision.policy.hooks and self.goal.hooks and not done
         return [hook for hook in self.revision.hooks if f"{moment}-{self.event}" in hook.events] if wanted else []
 
     @property

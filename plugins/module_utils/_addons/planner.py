@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from collections.abc import Callable, Mapping
 
 from .._base.data import dig
@@ -44,16 +45,24 @@ def make_plan(
     named = {addon.name: addon for addon in in_parallel(start, goals)}
     # An add-on that stays cannot need one that goes, so the recorded needs add no cycle.
     addons = [named[name] for name in dependency_order({name: addon.revision.needs for name, addon in named.items()})]
-    scope = Scope(cluster, addons, findings, record.namespace if record else "", adopt)
+
+    @functools.cache
+    def elsewhere() -> list[Ref]:
+        others = (
+            record.revision_if_whole(head.current) for head in heads.values() if record and head.name not in named
+        )
+        return [manifest.ref for revision in others if revision for manifest in revision.objects]
+
+    scope = Scope(cluster, addons, findings, record.namespace if record else "", adopt, elsewhere)
     plan = Plan(addons, heads, findings)
     cluster.prefetch(scope.wanted)
     _remember_secrets(scope)
     for addon in addons:
-        addon.removals = plan_removals(scope, addon, heads, prune=prune)
+        addon.removals = plan_removals(scope, addon, prune=prune)
     judges = {addon.name: Judge(scope, addon) for addon in addons}
     _compare(scope, judges, lambda ref: ref.is_namespace or ref.is_crd)
     _note_what_is_to_come(scope)
-    _compare(scope, judges, lambda ref: not ref.is_namespace and not ref.is_crd and not _lacks_namespace(scope, ref))
+    _compare(scope, judges, lambda ref: not ref.is_namespace and not ref.is_crd)
     if only_compare:
         return plan
 
@@ -114,19 +123,6 @@ def _note_what_is_to_come(scope: Scope) -> None:
         scope.findings.unchecked.append(
             f"quotas, Pod Security and policies of namespaces that are still to come: {names}"
         )
-
-
-def _lacks_namespace(scope: Scope, ref: Ref) -> bool:
-    namespace = Ref.to("v1", "Namespace", "", ref.namespace)
-    if not ref.namespace or namespace in scope.wanted or not scope.cluster.exists:
-        return False
-    try:
-        if scope.cluster.seen(namespace):
-            return False
-    except ApiError:
-        return False  # A user who may not read it learns from the dry run whether it exists.
-    scope.problem(*scope.wanted[ref], f"metadata.namespace: {ref.namespace} does not exist, and no add-on creates it")
-    return True
 
 
 def _event(addon: AddonPlan) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import replace
 
 from .._base.data import Json, dig
@@ -10,10 +10,10 @@ from .._base.errors import SlipwayError
 from .._kube.errors import UnreachableError
 from .._kube.objects import Ref, annotation, label
 from .compare import CREATED_MARK
-from .fields import MANAGER, entries, manager_for, owned
+from .fields import entries, manager_for, owned
 from .kinds import protection
 from .plan import AddonPlan, Step
-from .record import Head, unpack_refs
+from .record import unpack_refs
 from .releases import is_release_secret, release_of
 from .revision import OWNER_LABEL
 from .scope import Scope
@@ -35,7 +35,7 @@ def is_ours(live: Json, addon: AddonPlan) -> bool:
     )
 
 
-def plan_removals(scope: Scope, addon: AddonPlan, heads: Mapping[str, Head], *, prune: bool) -> list[Step]:
+def plan_removals(scope: Scope, addon: AddonPlan, *, prune: bool) -> list[Step]:
     goal, cluster = addon.goal, scope.cluster
     known = unpack_refs(addon.head.leftovers)
     known += [manifest.ref for manifest in (*addon.before.objects, *addon.before.hooks)] if addon.before else []
@@ -62,7 +62,7 @@ def plan_removals(scope: Scope, addon: AddonPlan, heads: Mapping[str, Head], *, 
             continue
         if not live or not is_ours(live, addon):
             continue
-        reason = protection(live, goal.purge) or _still_needed(scope, live, heads)
+        reason = protection(live, goal.purge) or _still_needed(scope, live, goal.purge)
         if not reason and not prune and goal.revision and not is_release_secret(live):
             reason = PRUNE_OFF
         if ref.is_namespace and reason:
@@ -78,27 +78,25 @@ def _scoped(scope: Scope, ref: Ref) -> Ref:
     return replace(ref, namespace="") if resource and not resource.namespaced else ref
 
 
-def _still_needed(scope: Scope, live: Json, heads: Mapping[str, Head]) -> str:
+def _still_needed(scope: Scope, live: Json, purge: Sequence[str]) -> str:
     """Why even `purge` does not delete this Namespace or CRD."""
     ref = Ref.of(live)
     if ref.is_crd:
         served = (live["spec"]["group"], live["spec"]["names"]["kind"])
-        return (
-            "this run applies objects of its kind"
-            if any((item.group, item.kind) == served for item in scope.wanted)
-            else ""
-        )
+        used = any((item.group, item.kind) == served for item in (*scope.wanted, *scope.elsewhere()))
+        return "another add-on has objects of its kind" if used else ""
     if not ref.is_namespace:
         return ""
     if not annotation(live, CREATED_MARK):
         return "Slipway did not create it"
-    users = {entry.get("manager", "").removeprefix(f"{MANAGER}-") for entry in entries(live)}
-    outside = any(
-        head.current and head.name not in scope.names and (head.namespace == ref.name or head.name in users)
-        for head in heads.values()
-    )
-    inside = ref in scope.wanted or any(item.namespace == ref.name for item in scope.wanted)
-    return "it is still in use" if outside or inside or ref.name == scope.record_namespace else ""
+    if ref.name == scope.record_namespace or any(
+        item == ref or item.namespace == ref.name for item in (*scope.wanted, *scope.elsewhere())
+    ):
+        return "it is still in use"
+    held = [manifest.obj for addon in scope.addons if addon.before for manifest in addon.before.objects]
+    held = [obj for obj in held if Ref.of(obj).namespace == ref.name and scope.cluster.seen(Ref.of(obj))]
+    held += scope.cluster.find("v1", "PersistentVolumeClaim", ref.name)
+    return next((f"it holds {Ref.of(obj)}, which is retained" for obj in held if protection(obj, purge)), "")
 
 
 def _released(addon: AddonPlan, live: Json) -> list[Step]:

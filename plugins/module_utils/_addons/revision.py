@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
-from .._base.data import Json, digest, merge, plain
+from .._base.data import Json, dig, digest, merge, plain
 from .._base.masking import remember
 from .._kube.manifests import Manifest
 from .kinds import containers
@@ -16,12 +16,16 @@ __all__ = ["OWNER_LABEL", "Policy", "RenderNote", "Revision"]
 
 OWNER_LABEL = "slipway.dev/addon"
 
+# A Job that vanished the moment it ended could have failed unseen.
+_LEAST_JOB_SECONDS = 60
+
 
 @dataclass(frozen=True)
 class Policy:
     """The options that say how the objects are handled. They are recorded, so that a rollback has them too."""
 
     hooks: bool = True
+    skip_crds: bool = False
     namespace_labels: Json = field(default_factory=dict)
     image_registry: str = ""
     recreate: list[str] = field(default_factory=list)
@@ -91,7 +95,8 @@ class Revision:
 
     @cached_property
     def _finished(self) -> list[Manifest]:
-        return [self._finish(manifest) for manifest in (*self.rendered, *self.given)]
+        rendered = [manifest for manifest in self.rendered if not (self.policy.skip_crds and manifest.ref.is_crd)]
+        return [self._finish(manifest) for manifest in (*rendered, *self.given)]
 
     def _finish(self, manifest: Manifest) -> Manifest:
         if manifest.ref.is_namespace:
@@ -100,6 +105,9 @@ class Revision:
         if self.policy.image_registry and any(containers(obj)):
             for container in containers(obj := plain(obj)):
                 container["image"] = _moved(container["image"], self.policy.image_registry.rstrip("/"))
+        ttl = dig(obj, "spec", "ttlSecondsAfterFinished")
+        if manifest.ref.kind == "Job" and isinstance(ttl, int) and 0 <= ttl < _LEAST_JOB_SECONDS:
+            obj = merge(obj, {"spec": {"ttlSecondsAfterFinished": _LEAST_JOB_SECONDS}})
         labels = {**(obj["metadata"].get("labels") or {}), OWNER_LABEL: self.name}
         return Manifest({**obj, "metadata": {**obj["metadata"], "labels": labels}}, manifest.source)
 

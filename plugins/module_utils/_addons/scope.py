@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from .._base.data import Json, dig
@@ -22,6 +22,8 @@ class Scope:
     findings: Findings
     record_namespace: str
     adopt: bool
+    #: Reads the objects of the installed add-ons that the run does not name.
+    elsewhere: Callable[[], list[Ref]]
     #: Each object that the run wants, with the name of the first add-on that does.
     wanted: dict[Ref, tuple[str, Manifest]] = field(default_factory=dict)
     #: The CRDs among them, by group and kind.
@@ -44,7 +46,8 @@ class Scope:
             for key in (key for key in ours if theirs.get(key, ours[key]) != ours[key]):
                 self.problem(addon, manifest, f"metadata.labels.{key} has another value in the add-on {other}")
         elif other != addon:
-            self.problem(addon, manifest, f"the add-on {other} claims it too ({first.source})")
+            hint = "To share a chart's CRDs, give all but one add-on skip_crds: true." if manifest.ref.is_crd else ""
+            self.problem(addon, manifest, f"the add-on {other} claims it too ({first.source})", hint=hint)
         elif first.obj != manifest.obj:
             self.problem(addon, manifest, f"it is defined a second time, differently ({first.source})")
 

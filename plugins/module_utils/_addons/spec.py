@@ -33,6 +33,7 @@ ADDON_SPEC: Json = {
     "max_minor_step": {"type": "int"},
     "kubernetes_versions": {"type": "dict", "default": {}},
     "rotate_secrets": {"type": "bool", "default": False, "no_log": False},
+    "skip_crds": {"type": "bool", "default": False},
     "allow_empty": {"type": "bool", "default": False},
     "recreate": _KINDS,
     "prune_first": _KINDS,

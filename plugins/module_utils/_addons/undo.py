@@ -31,10 +31,10 @@ _FINALIZER_SECONDS = 30
 
 def undo_entries(cluster: Cluster, addon: AddonPlan, earlier: Sequence[Json]) -> list[Json]:
     """Each object that the run will write, as it is now. The entries of an unfinished run before it win."""
-    hooks = [hook.ref for hook in (*addon.hooks("pre"), *addon.hooks("post")) if not cluster.seen(hook.ref)]
-    steps = (
-        [*addon.writes, *addon.early_removals, *(Step("create", ref) for ref in hooks)] if addon.goal.revision else []
-    )
+    hooks = [Step("hook", hook.ref, cluster.seen(hook.ref)) for hook in (*addon.hooks("pre"), *addon.hooks("post"))]
+    # A Job that was put back would run again. Other hook objects, such as a Secret, may be what the pods mount.
+    hooks = [step for step in hooks if not step.live or step.ref.kind not in ("Job", "Pod")]
+    steps = [*addon.writes, *addon.early_removals, *hooks] if addon.goal.revision else []
     found = {
         step.ref: {"ref": pack_refs([step.ref])[0], "before": step.live, "takeover": step.takeover} for step in steps
     }

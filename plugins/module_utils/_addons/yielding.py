@@ -46,7 +46,9 @@ def yielded(desired: Json, live: Json | None, rules: Sequence[Json], is_autoscal
 
 
 def _controller_owns(live: Json, tree_path: tuple[str, ...]) -> bool:
-    return not all(map(is_tool, owners(live, tree_path) - {MANAGER}))
+    """A manager that changes a field takes it from all others. One that merely shares it has changed nothing."""
+    managers = owners(live, tree_path)
+    return MANAGER not in managers and not all(map(is_tool, managers))
 
 
 def _places(

@@ -8,10 +8,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from .._base.data import Json, dig
+from .._base.requirements import import_package
 from .._kube.manifests import Manifest
 from .._kube.objects import Ref
 from .certificates import families, is_pem, serves_same_names
-from .slots import Slot, filled
+from .slots import BCRYPT, Slot, filled
 
 __all__ = ["Earlier", "Kept", "blanked", "keep_generated"]
 
@@ -19,6 +20,7 @@ _CHECKSUM_KEY = re.compile(r"checksum|hash|sha\d", re.IGNORECASE)
 _CHECKSUM = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}|[0-9a-f]{128}")
 _NAME = ("metadata", "name")
 _SHORTEST_EMBEDDED = 8
+_BCRYPT_BYTES = 72
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Earlier:
     live: Callable[[Ref], Json | None] = lambda _ref: None
     recorded: Sequence[Manifest] = ()
     tokens: Sequence[str] = ()
+    #: Whether the recorded render came from the same chart and values.
+    same_inputs: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,11 @@ def keep_generated(manifests: Sequence[Manifest], slots: Sequence[Slot], earlier
         if not all(token in swaps and serves_same_names(token, swaps[token]) for token in family):
             swaps = {fresh: kept for fresh, kept in swaps.items() if fresh not in family}
 
+    for token in [] if earlier.same_inputs else [token for token in swaps if re.fullmatch(BCRYPT, token)]:
+        # Only the salt is random. The password may be one that the user has just changed.
+        if not any(_is_hash_of(token, password) for password in swaps):
+            del swaps[token]
+
     # A checksum or a random name is there to make something run again, so it stays only while its subject does.
     trial = _swapped(manifests, slots, swaps)
     checksums = [slot for slot in slots if _is_checksum(slot)] if before.config_differs(trial) else []
@@ -68,8 +77,17 @@ def keep_generated(manifests: Sequence[Manifest], slots: Sequence[Slot], earlier
     result = _swapped(manifests, slots, swaps)
     values = [slot for slot in slots if not _is_checksum(slot) and slot.path != _NAME]
     tokens = {_swap(token, swaps) for slot in values for token in slot.tokens}
-    lost = [slot for slot in values if before.texts(slot) and any(token not in swaps for token in slot.tokens)]
+    lost = [
+        slot
+        for slot in values
+        if before.texts(slot) and any(token not in swaps and not re.fullmatch(BCRYPT, token) for token in slot.tokens)
+    ]
     return Kept(result, sorted(tokens), sorted({manifests[slot.index].ref for slot in lost}))
+
+
+def _is_hash_of(hashed: str, password: str) -> bool:
+    possible = len(password) <= _BCRYPT_BYTES and not re.fullmatch(BCRYPT, password)
+    return possible and bool(import_package("bcrypt").checkpw(password.encode("latin-1", "replace"), hashed.encode()))
 
 
 def _is_checksum(slot: Slot) -> bool:
@@ -128,7 +146,9 @@ class _Before:
         return [text for source in sources if (text := slot.text_in(source, manifest.obj))]
 
     def tokens(self, slot: Slot) -> list[str]:
-        return next(filter(None, (slot.tokens_in(text, self._earlier.tokens) for text in self.texts(slot))), [])
+        recorded = slot.text_in(self.recorded(slot.index), self._manifests[slot.index].obj)
+        found = (slot.tokens_in(text, self._earlier.tokens if text == recorded else ()) for text in self.texts(slot))
+        return next(filter(None, found), [])
 
     def config_differs(self, manifests: Sequence[Manifest]) -> bool:
         for index, manifest in enumerate(manifests):

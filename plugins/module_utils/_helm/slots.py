@@ -7,18 +7,21 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from difflib import SequenceMatcher
+from itertools import groupby, pairwise
 from typing import Any
 
 from .._base.data import Json
 from .._kube.manifests import Manifest
 from .certificates import is_pem
 
-__all__ = ["Slot", "filled", "find_slots"]
+__all__ = ["BCRYPT", "Slot", "filled", "find_slots"]
 
 FieldPath = tuple[str | int, ...]
 
-_WORD = r"-----BEGIN [A-Z ]+-----.*?-----END [A-Z ]+-----|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[A-Za-z0-9]+|."
+BCRYPT = r"\$2[abxy]\$\d\d\$[./A-Za-z0-9]{53}"
+_PEM = r"-----BEGIN [A-Z ]+-----.*?-----END [A-Z ]+-----"
+_WORD = rf"{_PEM}|{BCRYPT}|[0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}}|[A-Za-z0-9]+|."
 # Two random texts may share a few characters by chance, but hardly a word of this length.
 _ANCHOR_LENGTH = 3
 _SHORTEST_TOKEN = 6
@@ -60,12 +63,15 @@ class Slot:
 
     def tokens_in(self, text: str, known: Sequence[str]) -> list[str] | None:
         """The tokens of an earlier `text`. If its literals were others, only `known` tokens can be told from them."""
-        if match := re.fullmatch("(.+?)".join(map(re.escape, self.literals)), text, re.DOTALL):
-            return list(match.groups())
         pattern = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
         parts = re.split(f"({pattern})", text) if known else []
-        # Tokens fit only if both texts were cut at the same punctuation.
-        return parts[1::2] if _borders(parts[::2]) == _borders(self.literals) else None
+        # A token that may hold punctuation fits only if both texts were cut at the same punctuation.
+        plain = all(map(str.isalnum, [*parts[1::2], *self.tokens])) and len(parts[::2]) == len(self.literals)
+        if plain or _borders(parts[::2]) == _borders(self.literals):
+            return parts[1::2]
+        spans_lines = not any(self.literals) or any("\n" in token for token in self.tokens)
+        match = re.fullmatch("(.+?)".join(map(re.escape, self.literals)), text, re.DOTALL if spans_lines else 0)
+        return list(match.groups()) if match else None
 
 
 def _borders(literals: Sequence[str]) -> list[str]:
@@ -127,33 +133,41 @@ def _words(text: str, tokens: Sequence[str]) -> list[str]:
 
 def _split(words: list[str], others: list[str]) -> tuple[list[str], list[str]]:
     """The literals that both texts share, and the tokens of the first between them."""
+    lines, other_lines = _lines(words), _lines(others)
+    pairs = zip(lines, other_lines, strict=True) if len(lines) == len(other_lines) else [(words, others)]
+    literals, tokens = [""], []
+    for shared, text in (piece for pair in pairs for piece in _pieces(*pair)):
+        if shared:
+            literals[-1] += text
+        elif text:
+            tokens.append(text)
+            literals.append("")
+    return literals, tokens
+
+
+def _lines(words: list[str]) -> list[list[str]]:
+    return [list(group) for _is_break, group in groupby(words, key=lambda word: word == "\n")]
+
+
+def _pieces(words: list[str], others: list[str]) -> Iterator[tuple[bool, str]]:
+    """The first text in pieces, each marked as shared or not."""
     pairs = list(zip(words, others, strict=False))
-    if len(words) == len(others) and all(a == b or min(len(a), len(b)) >= _SHORTEST_TOKEN for a, b in pairs):
-        literals, tokens = [""], []
-        for word, again in pairs:
-            if word == again:
-                literals[-1] += word
-            else:
-                tokens.append(word)
-                literals.append("")
-        # Shared punctuation alone may be chance, as with two base64 texts.
-        if any(map(str.isalnum, "".join(literals))) or any(map(is_pem, tokens)):
-            return literals, tokens
-    # The generated text holds punctuation, so it cannot be cut at words: all between the fixed ends is one token.
-    head = _shared(words, others)
-    tail = _shared(words[head:][::-1], others[head:][::-1])
-    end = len(words) - tail
-    return ["".join(words[:head]), "".join(words[end:])], ["".join(words[head:end])]
-
-
-def _shared(words: list[str], others: list[str]) -> int:
-    """How many leading words both lists share, up to the last one that cannot be chance."""
-    count = 0
-    for position, (word, again) in enumerate(zip(words, others, strict=False), 1):
-        if word != again:
-            break
-        count = position if len(word) >= _ANCHOR_LENGTH else count
-    return count
+    aligned = len(words) == len(others) and all(a == b or min(len(a), len(b)) >= _SHORTEST_TOKEN for a, b in pairs)
+    # Shared punctuation alone may be chance, as with two base64 texts.
+    telling = any((a == b and a.isalnum()) or is_pem(a) for a, b in pairs)
+    if words == others or (aligned and telling):
+        yield from ((a == b, a) for a, b in pairs)
+        return
+    # The generated text holds punctuation, so it cannot be cut at words. It runs from one anchor to the next.
+    position = 0
+    for start, other_start, size in SequenceMatcher(None, words, others, autojunk=False).get_matching_blocks():
+        if anchors := [index for index in range(start, start + size) if len(words[index]) >= _ANCHOR_LENGTH]:
+            first = 0 if start == other_start == 0 else anchors[0]
+            last = len(words) if (start + size, other_start + size) == (len(words), len(others)) else anchors[-1] + 1
+            yield False, "".join(words[position:first])
+            yield True, "".join(words[first:last])
+            position = last
+    yield False, "".join(words[position:])
 
 
 def filled(manifests: Sequence[Manifest], values: Sequence[tuple[Slot, Any]]) -> list[Manifest]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -91,6 +92,8 @@ def _read(source: Any) -> list[tuple[Json, Path | None]]:
         if len(documents) != 1 or not isinstance(documents[0].value, dict):
             raise InputError("The kubeconfig text must hold one mapping.")
         return [(documents[0].value, None)]
+    if re.search(r"[\w+/=]{200}", source) and not os.path.exists(source):  # noqa: PTH110 - tolerates any text
+        raise InputError("kubeconfig is neither a path nor YAML or JSON text.", hint="If it is base64, use b64decode.")
     names = [source] if os.path.exists(source) else source.split(os.pathsep)  # noqa: PTH110 - tolerates any text
     paths = [Path(name).expanduser().absolute() for name in names if name]
     configs: list[tuple[Json, Path | None]] = [(load_mapping(path), path) for path in paths if path.exists()]

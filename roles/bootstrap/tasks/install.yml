@@ -12,6 +12,8 @@
       loop: "{{ __bootstrap.steps }}"
       loop_control:
         loop_var: __bootstrap_step
+        # Without this, Ansible merges the equal steps of hosts whose lists differ, and runs them out of order.
+        extended: true
       register: __bootstrap_addons
   always:
     - name: Summary

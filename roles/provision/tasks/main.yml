@@ -12,6 +12,8 @@
   loop: "{{ __provision_target.steps }}"
   loop_control:
     loop_var: __provision_step
+    # Without this, Ansible merges the equal steps of hosts whose lists differ, and runs them out of order.
+    extended: true
   vars:
     _provision_state: "{{ __provision_target.state }}"
     _provision_dir: "{{ __provision_target.host_dir }}"

@@ -195,3 +195,21 @@ def test_a_cluster_remembers_its_name(site):
     assert "is staging, but this run is for production" in site.quiet(app, cluster_name="production", fails=True)["msg"]
     assert site.run(app, cluster_name="production", rename_cluster=True)["changed"]
     site.unchanged(app, cluster_name="production")
+
+
+def test_an_object_that_lost_its_namespace_or_its_owner_is_drift(site):
+    site.create_namespace()
+    site.cluster.kubectl("create", "namespace", other := f"{site.namespace}-b")
+    site.run(
+        {
+            "name": "app",
+            "manifests": [config_map("taken", {"namespace": site.namespace}), config_map("lost", {"namespace": other})],
+        }
+    )
+    site.kubectl("label", "configmap", "taken", "slipway.dev/addon=thief", "--overwrite")
+    site.cluster.kubectl("delete", "namespace", other)
+
+    assert actions(site.info(fail_on_drift=True, fails=True)["app"], "drift") == [
+        "update ConfigMap taken",
+        "create ConfigMap lost",
+    ]

@@ -3,9 +3,10 @@
 import base64
 import json
 
+import bcrypt
 import pytest
 
-from tests.support.addons import actions, config_map, obj, secret_data, write_chart
+from tests.support.addons import actions, config_map, deployment, obj, secret_data, write_chart
 from tests.support.ansible import warnings_of
 
 TEMPLATE = """
@@ -158,3 +159,40 @@ def test_no_output_holds_a_secret_yet_the_changed_key_is_named(site, tmp_path):
     assert "changes: '<masked: after>'\n  stays: <masked>" in shown
     masked = site.addon("app", obj("v1", "Secret", "app", data={"changes": "<masked>"}))
     assert "masked placeholder" in site.run(masked, fails=True)["msg"]
+
+
+def test_a_hash_follows_its_password(site, tmp_path):
+    template = """
+        {{ $generated := randAlphaNum 16 }}
+        apiVersion: v1
+        kind: Secret
+        metadata: {name: app}
+        stringData:
+          generated: {{ $generated }}
+          of-generated: {{ bcrypt $generated | quote }}
+          of-given: {{ htpasswd "admin" .Values.password | quote }}
+    """
+    app = site.addon("app", chart=write_chart(tmp_path / "app", template))
+    site.run({**app, "secret_values": {"password": "the-first"}})
+    first = secret_data(site.get("secret", "app"))
+
+    site.run({**app, "secret_values": {"password": "the-second"}})
+
+    second = secret_data(site.get("secret", "app"))
+    assert differing(first, second) == {"of-given"}
+    assert bcrypt.checkpw(b"the-second", second["of-given"].removeprefix("admin:").encode())
+
+
+def test_the_password_of_a_stateful_sets_volume_outlives_an_uninstall(site, tmp_path):
+    database = deployment("db", 0, kind="StatefulSet")
+    claim = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Mi"}}}
+    database["spec"]["volumeClaimTemplates"] = [{"metadata": {"name": "data"}, "spec": claim}]
+    secret = obj("v1", "Secret", "app", stringData={"password": "{{ randAlphaNum 16 }}"})
+    app = site.addon("app", chart=write_chart(tmp_path / "app", database, secret))
+    site.run(app)
+    first = site.get("secret", "app")["data"]
+
+    site.run({"name": "app", "state": "absent"})
+    site.run(app)
+
+    assert site.get("secret", "app")["data"] == first

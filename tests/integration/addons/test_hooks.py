@@ -69,3 +69,38 @@ def test_a_failed_hook_rolls_back_and_hooks_can_be_switched_off(site):
     assert f"The post-upgrade hook Job {site.namespace}/migrate" in site.run(app, fails=True)["msg"]
     assert (site.get("configmap", "app")["data"], site.names("jobs")) == ({"v": "1"}, [])
     assert actions(site.run({**app, "hooks": False})) == ["update ConfigMap app"]
+
+
+def test_a_hook_that_would_vanish_is_seen_to_fail_and_its_configuration_goes_back(site):
+    def app(version, *more):
+        return site.addon(
+            "app", config_map("app"), config_map("settings", hook("pre-install,pre-upgrade"), v=version), *more
+        )
+
+    vanishing = job("migrate", hook("pre-upgrade", 1), simulate="Failed")
+    vanishing["spec"]["ttlSecondsAfterFinished"] = 0
+    site.run(app("1"))
+
+    assert site.run(app("2", vanishing), fails=True)["rolled_back"]
+    assert site.get("configmap", "settings")["data"] == {"v": "1"}
+
+
+def test_a_hook_may_need_another_but_never_replaces_an_ordinary_object(site):
+    site.run(site.addon("other", config_map("theirs")))
+    thief = site.addon("app", config_map("app"), config_map("theirs", hook("pre-install")))
+    assert "would replace an object that is no hook" in site.quiet(thief, fails=True)["msg"]
+
+    pod = obj(
+        "v1",
+        "Pod",
+        "setup",
+        hook("pre-install", 1),
+        spec=job("setup", serviceAccountName="runner")["spec"]["template"]["spec"],
+    )
+    account, wipe = (
+        obj("v1", "ServiceAccount", "runner", hook("pre-install")),
+        job("wipe", hook("pre-delete"), simulate="Failed"),
+    )
+    site.run(site.addon("app", config_map("app"), pod, account, wipe))
+
+    assert "hook Job wipe" not in actions(site.run({"name": "app", "state": "absent", "hooks": False}))

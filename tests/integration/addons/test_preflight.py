@@ -147,3 +147,21 @@ def test_the_plan_digest_holds_across_machines_and_breaks_with_the_plan(site, tm
     site.kubectl("delete", "secret", "app")
     refused = site.quiet(site.addon("app", chart=chart, values={"size": 2}), expected_plan=reviewed, fails=True)
     assert "no longer the expected one" in refused["msg"]
+
+
+def test_two_releases_share_a_crd_and_a_renamed_service_keeps_its_node_port(site, tmp_path):
+    def edge(name):
+        fixed = service(name, type="NodePort")
+        fixed["spec"]["ports"][0]["nodePort"] = 30011
+        return fixed
+
+    chart = write_chart(
+        tmp_path / "app", config_map("{{ .Release.Name }}"), files={"crds/a.yaml": widget_crd(site.group)}
+    )
+    first, second = site.addon("first", edge("old"), chart=chart), site.addon("second", chart=chart)
+    assert "skip_crds: true" in site.quiet(first, second, fails=True)["msg"]
+    site.run(first, {**second, "skip_crds": True})
+
+    site.run(site.addon("first", edge("new"), chart=chart, prune_first=["Service"]))
+
+    assert site.names("configmaps,services") == ["first", "new", "second"]

@@ -101,3 +101,16 @@ def test_a_role_is_removed_in_reverse_order_and_a_shared_namespace_only_loses_la
     assert site.cluster.get("namespace", site.namespace)["metadata"]["labels"] == {
         "kubernetes.io/metadata.name": site.namespace
     }
+
+
+def test_purge_spares_a_namespace_with_a_volume_or_another_add_ons_object(site):
+    guest = {"name": "guest", "manifests": [config_map("guest", {"namespace": site.namespace})]}
+    site.run(site.addon("app", CLAIM), guest)
+    purge = {"name": "app", "state": "absent", "purge": ["Namespace"]}
+
+    assert site.run(purge, check=True)["changes"][-1]["reason"] == "it is still in use"
+    assert (
+        "it holds PersistentVolumeClaim"
+        in site.run(purge, {"name": "guest", "state": "absent"})["changes"][-1]["reason"]
+    )
+    assert site.names("pvc") == ["data"]

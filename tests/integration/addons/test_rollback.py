@@ -104,3 +104,17 @@ def test_a_damaged_record_loses_history_only_and_a_newer_one_is_refused(site):
 
     site.cluster.kubectl("annotate", "secret", "slipway.app", "slipway.dev/format=2", "--overwrite", record)
     assert "has format 2" in site.quiet(app, fails=True)["msg"]
+
+
+def test_a_deployments_strategy_changes_both_ways(site):
+    def app(strategy, **pod):
+        workload = deployment("web", **pod)
+        workload["spec"].update({"strategy": {"type": strategy}} if strategy else {})
+        return site.addon("app", workload)
+
+    site.run(app(None))
+    site.run(app("Recreate"))
+    site.unchanged(app("Recreate"))
+
+    assert site.run(app("RollingUpdate", simulate="InvalidImageName"), fails=True)["rolled_back"]
+    assert site.get("deployment", "web")["spec"]["strategy"] == {"type": "Recreate"}

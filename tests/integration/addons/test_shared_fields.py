@@ -55,3 +55,22 @@ def test_another_managers_field_is_named_and_can_be_yielded(site):
 
     assert "spec.replicas was set by night-scaler" in warnings_of(site.run(app, check=True))
     assert site.run({**app, "yield_fields": [{"kind": "Deployment", "path": "spec.replicas"}]})["changes"] == []
+
+
+def test_a_field_that_an_earlier_installer_merely_shares_is_not_yielded(site):
+    def configuration(policy):
+        webhook = {
+            "name": "check.example.test",
+            "admissionReviewVersions": ["v1"],
+            "sideEffects": "None",
+            "failurePolicy": policy,
+        }
+        webhook["clientConfig"] = {"service": {"name": "none", "namespace": site.namespace}}
+        return obj(
+            "admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", site.namespace, webhooks=[webhook]
+        )
+
+    site.cluster.apply(configuration("Ignore"))
+    site.run(site.addon("app", configuration("Ignore")), adopt=True)
+
+    assert site.run(site.addon("app", configuration("Fail")))["changes"][0]["fields"] == ["webhooks[0].failurePolicy"]
