@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import shlex
+import sys
 import tarfile
 import threading
 from collections.abc import Iterator, Mapping
@@ -19,6 +20,7 @@ from ..module_utils._base.errors import SlipwayError
 from ..module_utils._base.files import scratch_dir
 from ..module_utils._base.masking import scrub_all
 from ..module_utils._base.progress import PROGRESS_VARIABLE
+from ._launch import KNOWN_ANSIBLE, unpacked_module
 from ._paths import rewrite, search_roots
 from ._vault import decrypted_copy
 
@@ -58,6 +60,17 @@ class SlipwayAction(ActionBase):
             if not self._task.async_val:
                 self._remove_tmp_path(self._connection._shell.tmpdir)
         return self._fit_to_show(result)
+
+    def _configure_module(self, module_name: str, module_args: Json, task_vars: Json) -> Any:
+        task = self._task
+        plain = self._local and not (task.async_val or task.delegate_to or self._connection.become)
+        if (
+            KNOWN_ANSIBLE
+            and plain
+            and self._templar.template(task_vars.get("ansible_python_interpreter")) == sys.executable
+        ):
+            return unpacked_module(module_name.rpartition(".")[2], module_args)
+        return super()._configure_module(module_name, module_args, task_vars)
 
     def _fit_to_show(self, result: Json) -> Json:
         """The module knows neither the files' own paths nor which of their values Ansible Vault had encrypted."""
