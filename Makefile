@@ -18,6 +18,12 @@ $(TOOLS)/.ready: environment.yml
 	PIP_ROOT_USER_ACTION=ignore "$(CONDA)" env create --yes --quiet --prefix "$(TOOLS)" --file "$$spec/environment.yml"
 	touch "$@"
 
+# A suite that needs further programs lists them in an environment of its own.
+$(TOOLS)/%/.ready: tests/%/environment.yml | tools
+	rm -rf "$(@D)"
+	PIP_ROOT_USER_ACTION=ignore "$(CONDA)" env create --yes --quiet --prefix "$(@D)" --file "$<"
+	touch "$@"
+
 test: tools
 	"$(TOOLS)/bin/pytest" $(PARALLEL) $(PYTEST_FLAGS)
 

@@ -39,7 +39,7 @@ build_ignore:
   - tests/integration
   - tests/lifecycle
   - tests/node
-  - tests/oldest-environment.yml
+  - tests/oldest
   - tests/package
   - tests/support
   - tests/unit

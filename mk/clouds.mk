@@ -1,16 +1,10 @@
-CLOUDS := $(TOOLS)/clouds
 KOPS_VERSION := v1.36.2
 
 .PHONY: test-clouds test-examples kops
 
-$(CLOUDS)/.ready: tests/clouds/environment.yml | tools
-	rm -rf "$(CLOUDS)"
-	PIP_ROOT_USER_ACTION=ignore "$(CONDA)" env create --yes --quiet --prefix "$(CLOUDS)" --file "$<"
-	touch "$@"
-
 # The tests get a network namespace with nothing but loopback, so no provider can reach a real cloud.
 # Those that need kops or aks-engine-azurestack skip unless it is on PATH; `make kops` puts kops there.
-test-clouds: tools $(CLOUDS)/.ready
+test-clouds: tools $(TOOLS)/clouds/.ready
 	unshare --map-root-user --net "$(TOOLS)/bin/pytest" tests/clouds $(PYTEST_FLAGS)
 
 kops: $(TOOLS)/bin/kops

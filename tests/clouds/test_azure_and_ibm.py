@@ -5,9 +5,8 @@ import shutil
 
 import pytest
 
-from tests.support.ansible import ROOT
+from tests.support.ansible import ROOT, run_command
 from tests.support.clouds import PLUGINS, terraform_test
-from tests.support.runs import run_command
 from tests.support.terraform import write_tree
 
 needs_ibm = pytest.mark.skipif(

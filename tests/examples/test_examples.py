@@ -5,9 +5,8 @@ import json
 import shlex
 import shutil
 
-from tests.support.ansible import ROOT
+from tests.support.ansible import ROOT, run_command
 from tests.support.cluster import sandbox
-from tests.support.runs import run_command
 
 
 @contextlib.contextmanager

@@ -10,9 +10,9 @@ import sys
 import pytest
 
 from tests.support.addons import config_map, secret_data, write_chart
-from tests.support.ansible import ROOT, environment, run_playbook
+from tests.support.ansible import ROOT, environment, run_command, run_playbook
 from tests.support.cluster import eventually
-from tests.support.runs import STACK, inventory, run_command, write
+from tests.support.runs import STACK, inventory, write
 
 SECRET = "apiVersion: v1\nkind: Secret\nmetadata: {name: app}\nstringData: {password: {{ .Values.password }}}\n"
 

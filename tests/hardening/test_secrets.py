@@ -10,12 +10,12 @@ import tarfile
 import pytest
 
 from tests.support.addons import config_map, deployment, obj, secret_data, write_chart
-from tests.support.ansible import ROOT
+from tests.support.ansible import ROOT, run_command
 from tests.support.certificates import Authority
 from tests.support.cluster import start_cluster
 from tests.support.gitlab import TOKEN, gitlab_server
 from tests.support.proxy import serve, status
-from tests.support.runs import inventory, run_command, write
+from tests.support.runs import inventory, write
 
 STACK = """
 terraform {

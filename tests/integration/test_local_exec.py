@@ -8,8 +8,7 @@ import sys
 
 import pytest
 
-from tests.support.ansible import ROOT, environment
-from tests.support.runs import run_command
+from tests.support.ansible import ROOT, environment, run_command
 from tests.support.terraform import KUBECONFIG, both_binaries, snapshot, write_tree
 
 MODULE = ROOT / "terraform/local-exec"

@@ -8,9 +8,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.ansible import ROOT, run_playbook
+from tests.support.ansible import ROOT, run_command, run_playbook
 from tests.support.cluster import Cluster, eventually, sandbox
-from tests.support.runs import processes_in, run_command, summary_of, write
+from tests.support.runs import processes_in, summary_of, write
 
 ADDONS = (
     "metallb-controller",

@@ -9,9 +9,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.ansible import ROOT, run_playbook
+from tests.support.ansible import ROOT, run_command, run_playbook
 from tests.support.cluster import start_cluster
-from tests.support.runs import STACK, config_addon, inventory, plan_of, run_command, summary_of, write
+from tests.support.runs import STACK, config_addon, inventory, plan_of, summary_of, write
 
 STALE = "no longer the expected one"
 TAINTS = [{"name": "worker", "taints": ["team=a:NoSchedule"]}]

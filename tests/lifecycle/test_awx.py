@@ -10,10 +10,10 @@ import jinja2
 import pytest
 import yaml
 
-from tests.support.ansible import ROOT
+from tests.support.ansible import ROOT, run_command
 from tests.support.cluster import start_cluster
 from tests.support.gitlab import TOKEN, gitlab_server
-from tests.support.runs import STACK, config_addon, inventory, run_command, write
+from tests.support.runs import STACK, config_addon, inventory, write
 
 ASSETS = yaml.safe_load((ROOT / "awx/import.yml").read_text())
 MARKER = "marker-7f3a9c1e5b"

@@ -7,10 +7,10 @@ import shutil
 import pytest
 import yaml
 
-from tests.support.ansible import ROOT
+from tests.support.ansible import ROOT, run_command
 from tests.support.cluster import start_cluster
 from tests.support.gitlab import TOKEN, gitlab_server
-from tests.support.runs import STACK, config_addon, inventory, run_command, write
+from tests.support.runs import STACK, config_addon, inventory, write
 
 EXAMPLES = ROOT / "examples/pipelines"
 MARKER = "marker-7f3a9c1e5b"

@@ -7,8 +7,8 @@ import tarfile
 
 import pytest
 
-from tests.support.ansible import ROOT, environment
-from tests.support.runs import run_command, write
+from tests.support.ansible import ROOT, environment, run_command
+from tests.support.runs import write
 
 PACKAGING = ROOT / ".tools/packaging/bin"
 PIP_VERSION = """
@@ -80,7 +80,7 @@ def test_ansible_test_sanity(archive, tmp_path):
     shutil.copy(ROOT / "galaxy.yml", collection)
     python = run("python", "-c", "import sys; print('%d.%d' % sys.version_info[:2])", cwd=ROOT).strip()
 
-    # ansible-test downloads a script that installs pip, unless its cache has one. This one needs only the package index.
+    # ansible-test downloads a script that installs pip, unless its cache has one. Ours needs only the index.
     env["HOME"] = ROOT / ".tools/packaging/home"
     pins = run("python", "-c", PIP_VERSION, cwd=ROOT).split()[-1]
     write(env["HOME"] / f".ansible/test/cache/get_pip_{pins.replace('.', '_')}.py", INSTALL_PIP)

@@ -80,6 +80,22 @@ class Play:
         return sum(map(int, counts))
 
 
+def run_command(*argv, cwd, env=None, fails=False):
+    done = subprocess.run(
+        argv,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        cwd=cwd,
+        env=environment(**(env or {})),
+        timeout=1200,
+        check=False,
+    )
+    assert (done.returncode != 0) == fails, done.stdout
+    return Play(done.returncode, re.sub(r"\x1b\[[0-9;]*m", "", done.stdout))
+
+
 def run_playbook(playbook, *flags, cwd, variables=None, env=None, fails=False):
     """Run a playbook, given as a path from the repository's root, an absolute path or a list of plays."""
     if isinstance(playbook, list):
@@ -91,19 +107,7 @@ def run_playbook(playbook, *flags, cwd, variables=None, env=None, fails=False):
         file = Path(cwd) / "extra-vars.json"
         file.write_text(json.dumps(variables, default=str))
         flags = (*flags, "-e", f"@{file}")
-    done = subprocess.run(
-        [Path(sys.executable).parent / "ansible-playbook", path, *flags],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        cwd=cwd,
-        env=environment(**(env or {})),
-        timeout=1200,
-        check=False,
-    )
-    assert (done.returncode != 0) == fails, done.stdout
-    return Play(done.returncode, done.stdout)
+    return run_command("ansible-playbook", path, *flags, cwd=cwd, env=env, fails=fails)
 
 
 def run_tasks(tasks, *flags, cwd, **options):

@@ -8,8 +8,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.support.ansible import ROOT, environment
-from tests.support.runs import run_command
+from tests.support.ansible import ROOT, environment, run_command
 
 CLOUDS = ROOT / ".tools/clouds"
 #: SLIPWAY_TEST_PLUGINS may name one more folder, for a provider that conda-forge lacks.

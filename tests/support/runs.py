@@ -2,10 +2,7 @@
 
 import json
 import re
-import subprocess
 from pathlib import Path
-
-from tests.support.ansible import Play, environment
 
 # A stack that "builds" a cluster which a test has started.
 STACK = """
@@ -35,22 +32,6 @@ def config_addon(name, **data):
     """An add-on of one ConfigMap, in a namespace of its name."""
     manifest = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": name}, "data": data}
     return {"name": name, "namespace": name, "manifests": [manifest]}
-
-
-def run_command(*argv, cwd, env=None, fails=False):
-    done = subprocess.run(
-        argv,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        cwd=cwd,
-        env=environment(**(env or {})),
-        timeout=1200,
-        check=False,
-    )
-    assert (done.returncode != 0) == fails, done.stdout
-    return Play(done.returncode, re.sub(r"\x1b\[[0-9;]*m", "", done.stdout))
 
 
 def plan_of(play):
