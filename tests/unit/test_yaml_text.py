@@ -110,6 +110,7 @@ def test_json_with_tabs_and_surrogates_and_several_values():
         ("a: 1\nb: {{ secret-text }}", "line 2: a key must be text"),
         ("a: *secret-text", "line 1: an alias names no anchor"),
         ("a: 1\nb: \x00secret-text", "line 2: invalid YAML"),
+        ("a:\u00a0secret-text\nb: 1", "no-break space"),
         ("a: .inf", "has no JSON form"),
         ("a: " + "[" * 500, "nesting is deeper than the limit"),
         ('{"a":' * 200 + "1" + "}" * 200, "nesting is deeper than the limit"),
@@ -118,13 +119,20 @@ def test_json_with_tabs_and_surrogates_and_several_values():
             "aliases expand to more",
         ),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_text_is_refused_with_its_place_and_never_quoted(text, words):
     with pytest.raises(InputError, match=words) as caught:
         load(text, source="file.yml")
     assert str(caught.value).startswith("file.yml, line ")
     assert "secret-text" not in str(caught.value)
+
+
+def test_an_empty_file_is_refused_because_its_objects_would_be_pruned(tmp_path):
+    (tmp_path / "export.yml").touch()
+
+    with pytest.raises(InputError, match="is empty"):
+        from_inputs([str(tmp_path)])
 
 
 def test_another_encoding_is_refused_with_its_line():

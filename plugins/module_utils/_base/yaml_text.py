@@ -22,6 +22,11 @@ MAX_DEPTH = 150
 MAX_ALIASED_NODES = 1_000_000
 
 _TAG = "tag:yaml.org,2002:"
+_USUAL_SUSPECTS = {
+    "\t": "Indent with spaces, not tabs.",
+    "\u00a0": "There is a no-break space here, as pasted from a web page.",
+    "```": "Remove the Markdown fence.",
+}
 _NO_KEY = object()
 _MERGE = object()
 
@@ -156,10 +161,10 @@ def events(text: str, *, source: str) -> Iterator[Any]:
         yield from yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
-        tab = "\t" in "".join(text.split("\n")[mark.line : mark.line + 1])
+        near = "".join(text.split("\n")[max(0, mark.line - 1) : mark.line + 1])
         raise InputError(
             f"{source}, line {mark.line + 1}: invalid YAML: {' '.join(filter(None, (error.problem, error.context)))}.",
-            hint="Indent with spaces, not tabs." if tab else "",
+            hint=" ".join(hint for sign, hint in _USUAL_SUSPECTS.items() if sign in near),
         ) from None
     except yaml.reader.ReaderError as error:
         line = text.encode().count(b"\n", 0, error.position) + 1

@@ -74,7 +74,10 @@ def from_inputs(inputs: Iterable[Any]) -> list[Manifest]:
             manifests += _from_text(item, f"manifests[{index}]")
         elif isinstance(item, str):
             for file in _files(Path(item).expanduser()):
-                manifests += _from_text(read_text(file), str(file))
+                # A failed export leaves an empty file, and all that it held would be pruned.
+                if not (text := read_text(file)).strip():
+                    raise InputError(f"{file} is empty.", hint="If that is meant, remove it or put a comment in it.")
+                manifests += _from_text(text, str(file))
         else:
             for value in item if isinstance(item, list) else [item]:
                 manifests += from_value(plain(value), source=f"manifests[{index}]")
