@@ -85,9 +85,10 @@ def test_ansible_test_sanity(archive, tmp_path):
     pins = run("python", "-c", PIP_VERSION, cwd=ROOT).split()[-1]
     write(env["HOME"] / f".ansible/test/cache/get_pip_{pins.replace('.', '_')}.py", INSTALL_PIP)
 
-    assert 'Running sanity test "validate-modules"' in run(
-        "ansible-test", "sanity", "--python", python, cwd=collection, **env
-    )
+    # Its pylint is installed partly from GitHub, which a machine with only a package index cannot reach.
+    output = run("ansible-test", "sanity", "--python", python, "--skip-test", "pylint", cwd=collection, **env)
+
+    assert 'Running sanity test "validate-modules"' in output
 
 
 def test_galaxy_importer_accepts_the_archive(archive, tmp_path):
