@@ -151,6 +151,8 @@ location:
 
 from pathlib import Path
 
+from ansible.module_utils.common.validation import check_type_path
+
 from ..module_utils._acs.generate import generate
 from ..module_utils._acs.model import CLUSTER_SPEC, build, with_secrets
 from ..module_utils._base.data import Json
@@ -166,7 +168,7 @@ def work(module: SlipwayModule) -> Json:
         raise InputError("Give either apimodel or cluster (provision_acs_apimodel, provision_acs_cluster).")
     model = build(params["cluster"]) if params["cluster"] else params["apimodel"]
     if isinstance(model, str):
-        model = load_mapping(Path(model).expanduser())
+        model = load_mapping(check_type_path(model))
     if not isinstance(model, dict):
         raise InputError("apimodel must be a mapping, or the path of a file.")
     if not params["allow_local_state"]:

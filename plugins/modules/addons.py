@@ -258,7 +258,7 @@ options:
             type: str
             choices: [refuse, warn]
             default: refuse
-          message:
+          msg:
             description: What to say.
             type: str
             required: true

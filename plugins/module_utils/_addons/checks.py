@@ -35,7 +35,7 @@ def run_checks(scope: Scope, addon: AddonPlan) -> None:
             continue
         if bool(found) != check["missing"]:
             named = ", ".join(map(str, found[:_NAMED])) + (f" and {len(found) - _NAMED} more" if found[_NAMED:] else "")
-            text = f"{addon.name}: {check['message']}" + (f" Found: {named}." if found else "")
+            text = f"{addon.name}: {check['msg']}" + (f" Found: {named}." if found else "")
             (scope.findings.problems if check["level"] == "refuse" else scope.findings.warnings).append(text)
 
 

@@ -69,7 +69,7 @@ ADDON_SPEC: Json = {
             "matching": {"type": "dict", "default": {}},
             "missing": {"type": "bool", "default": False},
             "level": {"type": "str", "choices": ["refuse", "warn"], "default": "refuse"},
-            "message": {"type": "str", "required": True},
+            "msg": {"type": "str", "required": True},
         },
     },
 }

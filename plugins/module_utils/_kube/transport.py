@@ -76,7 +76,7 @@ class Transport:
         if not self._loopback and not self._target.cluster.get("disable-compression"):
             headers["Accept-Encoding"] = "gzip"
         try:
-            response = self._pool(credential).urlopen(
+            response = self._pool(credential).request(
                 method, self.server + path, body=body, headers=headers, retries=False, redirect=False, timeout=timeout
             )
         except self._urllib3.exceptions.HTTPError as error:

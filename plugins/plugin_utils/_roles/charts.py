@@ -94,6 +94,6 @@ def no_other_copy(title: str, role: str, *, kind: str = "Deployment", lift: str 
         "api_version": "apps/v1",
         "kind": kind,
         **selection,
-        "message": f"{title} already runs in this cluster. To take that copy over, set {role}_namespace and"
+        "msg": f"{title} already runs in this cluster. To take that copy over, set {role}_namespace and"
         f" {role}_release_name to match it, and add -e slipway_adopt=true.{lift}",
     }

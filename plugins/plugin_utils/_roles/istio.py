@@ -33,7 +33,7 @@ _AMBIENT_IN_USE = {
     "api_version": "v1",
     "kind": "Namespace",
     "label_selector": "istio.io/dataplane-mode=ambient",
-    "message": "These namespaces are still in the ambient mesh, and their pods would lose the network without ztunnel."
+    "msg": "These namespaces are still in the ambient mesh, and their pods would lose the network without ztunnel."
     " Remove their istio.io/dataplane-mode label first.",
 }
 
@@ -162,7 +162,7 @@ class _Mesh:
             "kind": "Namespace",
             "name": namespace,
             "matching": {"metadata.labels.istio-injection": "^disabled$"},
-            "message": "The gateway's namespace has the label istio-injection=disabled, so its pods would never get"
+            "msg": "The gateway's namespace has the label istio-injection=disabled, so its pods would never get"
             " their image. Remove the label, or set istio_gateway_namespace.",
         }
         return {
@@ -238,6 +238,6 @@ class _Mesh:
                 r"metadata.annotations.istio\.io/rev": f"^{re.escape(revision.name)}$",
                 r"metadata.annotations.sidecar\.istio\.io/status": ".",
             },
-            "message": f"These pods still have a proxy of the Istio revision {revision.name}. Move their namespace to"
+            "msg": f"These pods still have a proxy of the Istio revision {revision.name}. Move their namespace to"
             " another revision or out of the mesh, and restart them, before that revision is removed.",
         }

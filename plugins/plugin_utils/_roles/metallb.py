@@ -21,7 +21,7 @@ _ON_A_CLOUD = {
     "kind": "Node",
     "matching": {"spec.providerID": "^(aws|azure|gce|digitalocean|ibm)://"},
     "level": "warn",
-    "message": "These nodes are on a cloud whose network ignores MetalLB's announcements, so its addresses will not"
+    "msg": "These nodes are on a cloud whose network ignores MetalLB's announcements, so its addresses will not"
     " answer. Use the cloud's own load balancers, and leave metallb out of bootstrap_addons.",
 }
 
@@ -31,7 +31,7 @@ _IPVS_WITHOUT_STRICT_ARP = {
     "namespace": "kube-system",
     "name": "kube-proxy",
     "matching": {r"data.config\.conf": r"""(?ms)\A(?=.*^mode: *["']?ipvs)(?!.*^ +strictARP: *true)"""},
-    "message": "kube-proxy runs in IPVS mode without strictARP, so every node would answer ARP for MetalLB's addresses."
+    "msg": "kube-proxy runs in IPVS mode without strictARP, so every node would answer ARP for MetalLB's addresses."
     " To have the role switch it on and restart kube-proxy, add -e metallb_strict_arp=set;"
     " to go on without it, -e metallb_strict_arp=ignore.",
 }

@@ -34,7 +34,7 @@ _CATALOG_IS_MISSING = {
     "kind": "CustomResourceDefinition",
     "name": f"clusterservicebrokers.{CATALOG_API.partition('/')[0]}",
     "missing": True,
-    "message": "The broker needs Service Catalog, which is not installed. Add -e osba_install_catalog=true",
+    "msg": "The broker needs Service Catalog, which is not installed. Add -e osba_install_catalog=true",
 }
 
 

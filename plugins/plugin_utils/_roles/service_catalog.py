@@ -18,7 +18,7 @@ NO_INSTANCES = {
     "when": "absent",
     "api_version": CATALOG_API,
     "kind": "ServiceInstance",
-    "message": "Service instances exist, and without their broker and the catalog nothing could change or delete the"
+    "msg": "Service instances exist, and without their broker and the catalog nothing could change or delete the"
     " resources behind them. Delete the instances first, knowing that this deletes those resources too.",
 }
 
@@ -72,7 +72,7 @@ def _checks() -> list[Json]:
             "when": "absent",
             "api_version": CATALOG_API,
             "kind": kind,
-            "message": "Brokers are still registered, and only the catalog can clear their finalizers."
+            "msg": "Brokers are still registered, and only the catalog can clear their finalizers."
             " Remove them first, or in the same run.",
         }
         for kind in ("ClusterServiceBroker", "ServiceBroker")

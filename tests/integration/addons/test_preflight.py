@@ -120,7 +120,7 @@ def test_a_user_without_cluster_rights_keeps_the_record_in_their_namespace(site)
 def test_checks_refuse_objects_that_are_not_the_runs_own(site):
     check = {"api_version": "v1", "kind": "ConfigMap", "namespace": site.namespace, "matching": {r"data.a\.b": "^busy"}}
     app = site.addon(
-        "app", config_map("own", **{"a.b": "busy"}), checks=[{**check, "when": "absent", "message": "In use."}]
+        "app", config_map("own", **{"a.b": "busy"}), checks=[{**check, "when": "absent", "msg": "In use."}]
     )
     site.run(app)
     site.kubectl("create", "configmap", "theirs", "--from-literal=a.b=busy")
