@@ -6,6 +6,16 @@
   vars_files:
     - vars/connection.yml
   tasks:
+    # Otherwise a prevent_destroy or a held lock would leave the cluster standing without its add-ons.
+    - name: Plan the destruction, before any add-on goes
+      ansible.builtin.import_role:
+        name: slipway.cluster.provision
+        rolespec_validate: false
+      vars:
+        provision_state: absent
+      check_mode: true
+      diff: false
+
     - name: Find the cluster
       ansible.builtin.import_role:
         name: slipway.cluster.provision

@@ -20,6 +20,7 @@ from ..module_utils._base.errors import SlipwayError
 from ..module_utils._base.files import scratch_dir
 from ..module_utils._base.masking import scrub_all
 from ..module_utils._base.progress import PROGRESS_VARIABLE
+from ..module_utils._kube.kubeconfig import refuse_encoded
 from ._launch import KNOWN_ANSIBLE, unpacked_module
 from ._paths import rewrite, search_roots
 from ._vault import decrypted_copy
@@ -103,6 +104,7 @@ class SlipwayAction(ActionBase):
         return None
 
     def place(self, name: str) -> str:
+        refuse_encoded(name, "A file's name")
         if not self._local or name.lstrip().startswith(("~", "$", "{")) or "\n" in name:
             return name
         return str(self._existing(name) or self._roots[0] / name)

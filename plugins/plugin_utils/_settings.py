@@ -10,6 +10,7 @@ from typing import Any
 
 from ..module_utils._base.data import Json, dig
 from ..module_utils._base.errors import InputError
+from ..module_utils._kube.kubeconfig import refuse_encoded
 from ._cluster_choice import in_awx, provisioner, runs_locally
 from ._convert import as_bool, as_choice, as_int, as_mapping, as_text, as_texts, is_blank
 from ._paths import search_roots
@@ -132,6 +133,7 @@ def _connection(variables: Mapping[str, Any], chosen: str, own_kubeconfig: str, 
             if chosen == "existing" or (context and not from_stack)
             else {**options, "kubeconfig": own_kubeconfig}
         )
+    refuse_encoded(str(given), "slipway_kubeconfig")
     if isinstance(given, Mapping) or re.search(r"^\s*\{|\n\s*\S", str(given)):
         return {**options, "kubeconfig": as_mapping(given, "slipway_kubeconfig")}
     return {**options, "kubeconfig": paths.find(as_text(given, "slipway_kubeconfig"))}

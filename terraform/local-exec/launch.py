@@ -21,12 +21,8 @@ COLLECTION = Path(__file__).resolve().parents[2]
 
 
 def as_yaml(value: Any) -> str:
-    """JSON, in which each string has the tag that keeps Ansible from taking it for a template."""
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{json.dumps(key, ensure_ascii=False)}: {as_yaml(value[key])}" for key in value) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(as_yaml, value)) + "]"
-    return ("!unsafe " if isinstance(value, str) else "") + json.dumps(value, ensure_ascii=False)
+    """JSON, with the tag that keeps Ansible from templating it. On a single string, that tag would retype "1.30"."""
+    return "!unsafe " + json.dumps(value, ensure_ascii=False)
 
 
 def secrets_of(request: dict[str, Any]) -> list[str]:

@@ -1,6 +1,5 @@
 """The Terraform module that runs a bootstrap, in a real apply."""
 
-import base64
 import json
 import os
 import subprocess
@@ -8,6 +7,7 @@ import sys
 
 import pytest
 
+from tests.support.addons import secret_data
 from tests.support.ansible import ROOT, environment, run_command
 from tests.support.terraform import KUBECONFIG, both_binaries, snapshot, write_tree
 
@@ -89,7 +89,7 @@ def test_it_bootstraps_a_cluster(apply, cluster, namespace):
         "apiVersion": "v1",
         "kind": "Secret",
         "metadata": {"name": "note"},
-        "stringData": {"text": "o'clock {{ 6*7 }}"},
+        "stringData": {"text": "o'clock {{ 6*7 }}", "version": "1.30"},
     }
     variables = {
         "bootstrap_extra_addons": [{"name": namespace, "namespace": namespace, "manifests": [secret]}],
@@ -98,7 +98,7 @@ def test_it_bootstraps_a_cluster(apply, cluster, namespace):
     options = {"name": namespace, "playbook": "slipway.cluster.addons", "command": ["ansible-playbook"]}
     output = apply("tofu", kubeconfig=cluster.kubeconfig.read_text(), options=options, variables=variables)
     assert "PLAY RECAP" in output
-    assert base64.b64decode(cluster.get("secret", "note", namespace)["data"]["text"]) == b"o'clock {{ 6*7 }}"
+    assert secret_data(cluster.get("secret", "note", namespace)) == secret["stringData"]
 
 
 def test_ansible_gets_blocking_streams_and_intact_secrets_and_cannot_call_terraform(tmp_path):

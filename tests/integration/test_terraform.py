@@ -253,8 +253,26 @@ resource "terraform_data" "dns" { input = terraform_data.cluster.id }
     planned = run(**given, check=True)
     assert actions(planned) == {"terraform_data.cluster": "retain", "terraform_data.dns": "create"}
     assert snapshot(tmp_path / "work") == state
+    run(**given, expected_plan="sha256:another", fails=True)
     assert actions(run(**given, expected_plan=planned["plan_digest"])) == actions(planned)
     assert not run(**given)["changed"]
+
+
+def test_a_tainted_resource_with_prevent_destroy_can_be_kept(run, tmp_path):
+    body = 'provisioner "local-exec" { command = "false" }\nlifecycle { prevent_destroy = true }'
+    write_tree(tmp_path, {"stack/main.tf": f'resource "terraform_data" "db" {{\n{body}\n}}'})
+    run(fails=True)
+    assert actions(run(untaint=["terraform_data.db"])) == {"terraform_data.db": "retain"}
+
+
+def test_neither_a_selected_workspace_nor_a_stale_copy_of_the_state_is_taken_silently(run, tmp_path):
+    run()
+    write_tree(tmp_path, {"stack/.terraform/environment": "prod"})
+    assert "prod is now selected" in run(fails=True)["msg"]
+    shutil.rmtree(tmp_path / "stack/.terraform")
+
+    assert not run(state_file=shutil.copy(tmp_path / "work/terraform.tfstate", tmp_path / "new.tfstate"))["changed"]
+    assert "The last run used the state" in run(fails=True)["msg"]
 
 
 def test_azure_credential_of_awx_reaches_terraform(run, tmp_path):

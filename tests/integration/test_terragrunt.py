@@ -107,3 +107,18 @@ def test_the_role_with_units_that_have_neither_backend_nor_mock(tmp_path):
     assert (tmp_path / ".slipway/localhost/kubeconfig").read_text() == KUBECONFIG
     assert not run_module("terragrunt", arguments, check=True)["changed"]
     assert not run_module("terragrunt", arguments)["changed"]
+
+
+def test_a_unit_is_neither_destroyed_against_its_exclude_nor_parted_from_its_state(run, tmp_path):
+    exclude = 'exclude {\nif = true\nactions = ["destroy"]\nno_run = true\n}\n'
+    write_tree(tmp_path, {"solo/db/terragrunt.hcl": exclude, "solo/db/main.tf": 'resource "terraform_data" "db" {}'})
+    solo = {"path": tmp_path / "solo"}
+    run(**solo)
+    assert "excludes itself from destroy" in run(**solo, state="absent", fails=True)["msg"]
+
+    (state,) = (file for file in (tmp_path / "work").rglob("terraform.tfstate") if file.parent.name != ".terraform")
+    (tmp_path / "solo/db/terraform.tfstate").write_bytes(state.read_bytes())
+    assert "over the newer state in its cache" in run(**solo, fails=True)["msg"]
+
+    (tmp_path / "solo/db").rename(tmp_path / "solo/database")
+    assert "Was a unit renamed?" in run(**solo, fails=True)["msg"]

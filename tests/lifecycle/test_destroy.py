@@ -37,7 +37,7 @@ def site(tmp_path_factory):
 
         play("bootstrap", bootstrap_extra_addons=[config_addon("base"), EDGE], slipway_protected=True)
         play("provision", limit="dev")
-        yield SimpleNamespace(cluster=cluster, play=play, built=built)
+        yield SimpleNamespace(folder=folder, cluster=cluster, play=play, built=built)
 
 
 @pytest.mark.parametrize(
@@ -55,6 +55,15 @@ def test_a_refusal_leaves_everything(site, options, message):
     assert site.cluster.writes() == before
     assert site.built("prod")
     assert site.built("dev")
+
+
+def test_a_stack_that_refuses_keeps_its_add_ons_too(site):
+    main = site.folder / "stack/main.tf"
+    main.write_text(STACK.replace("{ input = var.colour }", "{\nlifecycle { prevent_destroy = true }\n}"))
+    before = site.cluster.writes()
+    output = site.play("destroy", slipway_confirm="prod", slipway_protected=False, fails=True).output
+    main.write_text(STACK)
+    assert ("prevent_destroy" in output, site.cluster.writes()) == (True, before)
 
 
 def test_a_check_lists_both_stages_and_writes_nothing(site):

@@ -69,3 +69,8 @@ def test_weights():
 def test_no_traffic_goes_to_a_cluster_that_was_not_named_and_verified(now, given, remedy):
     with pytest.raises(InputError, match=remedy):
         weights(now, **given)
+
+
+def test_an_applied_stack_without_the_weights_output_is_not_taken_for_a_new_one():
+    with pytest.raises(InputError, match="no output `weights`"):
+        wanted_weights({"groups": {"clusters": ["blue", "green"]}, "provision_outputs": {"database": "shop"}})

@@ -197,3 +197,34 @@ def test_a_cluster_that_refuses_us_is_not_taken_for_gone():
     with pytest.raises(SlipwayError, match="-e slipway_assume_gone=true"):
         removals({}, info, variables, resolve(variables, {}))
     assert removals({}, info, host(slipway_assume_gone="true"), resolve(variables, {})) == []
+
+
+def test_a_named_kubeconfig_that_is_missing_means_neither_a_new_cluster_nor_one_that_is_gone(tmp_path):
+    given = {"slipway_kubeconfig": str(tmp_path / "typo"), "slipway_name": "prod", "slipway_confirm": "prod"}
+    with pytest.raises(InputError, match="does not exist"):
+        stages(check=True, **given).install()
+    with pytest.raises(InputError, match="slipway_assume_gone=true"):
+        stages(provision_path="stack", **given).uninstall()
+    assert stages(provision_path="stack", slipway_assume_gone="true", **given).uninstall()["steps"] == ["nothing"]
+
+
+def test_a_context_is_not_overridden_by_a_credential_and_may_be_still_to_come(monkeypatch, tmp_path):
+    monkeypatch.setenv("KUBECONFIG", str(tmp_path / "none"))
+    unbuilt = {"provision_path": "stack", "provision_result": {"changed": True, "kubeconfig": None}}
+    assert stages(check=True, slipway_context="dev", **unbuilt).install()["steps"] == ["offline"]
+
+    monkeypatch.setenv("K8S_AUTH_HOST", "https://127.0.0.1")
+    with pytest.raises(InputError, match="both name a cluster"):
+        stages(slipway_context="dev").install()
+
+
+def test_a_kubeconfig_in_base64_is_refused_without_being_quoted():
+    with pytest.raises(InputError, match="use b64decode") as caught:
+        stages(slipway_kubeconfig="YXBp" * 100)
+    assert "YXBp" not in str(caught.value)
+
+
+def test_a_role_in_slipway_only_covers_the_removal_of_its_add_ons():
+    variables = host(slipway_only="istio", bootstrap_remove="istiod,traefik")
+    found = declared_addons(variables, resolve(variables, {}))
+    assert [addon["name"] for addon in found if addon.get("state") == "absent"] == ["istiod"]

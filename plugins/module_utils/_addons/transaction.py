@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from .._base.data import Json
+from .._base.data import Json, digest
 from .._base.deadline import Deadline
 from .._base.errors import InputError, SlipwayError, bullet_list
 from .._base.masking import scrub, scrub_all
@@ -66,6 +66,10 @@ class Transaction:
         findings.unchecked = list(map(scrub, findings.unchecked))
         refuse_problems(findings)
         result = describe(self._cluster, plan, diff=self._diff)
+        held, wanted = self._identity, self._wanted_identity
+        renamed = bool(held.name and wanted.name != held.name)
+        if renamed or (held.protected and not wanted.protected):
+            result["plan_digest"] = digest([result["plan_digest"], wanted.name, wanted.protected])
         if params["expected_plan"] and params["expected_plan"] != result["plan_digest"]:
             raise InputError(
                 f"The plan is no longer the expected one: it is {result['plan_digest']}, "
@@ -73,9 +77,8 @@ class Transaction:
                 hint="The input or the cluster has changed. Run in check mode again, and review the new plan.",
                 result={key: result[key] for key in ("changes", "plan_digest", "unchecked")},
             )
-        held, wanted = self._identity, self._wanted_identity
         # A cluster learns its name with the first write. That alone is no reason for one.
-        result["changed"] |= wanted.protected != held.protected or bool(held.name and wanted.name != held.name)
+        result["changed"] |= wanted.protected != held.protected or renamed
         return plan, result
 
     def _warnings(self, plan: Plan) -> list[str]:

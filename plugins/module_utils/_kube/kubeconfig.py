@@ -14,7 +14,7 @@ from .._base.errors import InputError
 from .._base.masking import remember
 from .._base.yaml_text import load, load_mapping
 
-__all__ = ["CONNECTION_SPEC", "NoKubeconfigError", "Target", "given_options", "resolve"]
+__all__ = ["CONNECTION_SPEC", "NoKubeconfigError", "Target", "given_options", "refuse_encoded", "resolve"]
 
 CONNECTION_SPEC: Json = {
     "kubeconfig": {"type": "raw"},
@@ -82,6 +82,12 @@ def resolve(params: Mapping[str, Any]) -> Target:
     return target
 
 
+def refuse_encoded(text: str, name: str) -> None:
+    """A kubeconfig in base64 must not be taken for a path, because errors quote paths."""
+    if re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9+/=\s]{199,}", text.strip()):
+        raise InputError(f"{name} is neither a path nor YAML or JSON text.", hint="If it is base64, use b64decode.")
+
+
 def _read(source: Any) -> list[tuple[Json, Path | None]]:
     if isinstance(source, Mapping):
         return [(dict(source), None)]
@@ -92,8 +98,7 @@ def _read(source: Any) -> list[tuple[Json, Path | None]]:
         if len(documents) != 1 or not isinstance(documents[0].value, dict):
             raise InputError("The kubeconfig text must hold one mapping.")
         return [(documents[0].value, None)]
-    if re.search(r"[\w+/=]{200}", source) and not os.path.exists(source):  # noqa: PTH110 - tolerates any text
-        raise InputError("kubeconfig is neither a path nor YAML or JSON text.", hint="If it is base64, use b64decode.")
+    refuse_encoded(source, "kubeconfig")
     names = [source] if os.path.exists(source) else source.split(os.pathsep)  # noqa: PTH110 - tolerates any text
     paths = [Path(name).expanduser().absolute() for name in names if name]
     configs: list[tuple[Json, Path | None]] = [(load_mapping(path), path) for path in paths if path.exists()]

@@ -65,15 +65,22 @@ def _recorded(options: Options) -> dict[str, str]:
 def _refuse_leaving(options: Options, location: Location) -> None:
     lift = "Once it is moved, or to leave it behind on purpose: -e provision_switch_state=true"
     move = "Move it with `terraform state pull` and `state push`."
-    last = _recorded(options).get(location.workspace, _PRIVATE)
-    if in_use(location.file) or (last == _portable(location) and last != _PRIVATE):
+    known = _recorded(options)
+    if known and not options.workspace and location.workspace not in known:
+        raise SlipwayError(
+            f"The last run used the workspace {', '.join(known)}, but {location.workspace} is now selected.",
+            hint=f"Name the one that you mean: -e provision_workspace={next(iter(known))}",
+        )
+    last = known.get(location.workspace, _PRIVATE)
+    moved = last.startswith("/") and not Path(last).exists()
+    if (last == _portable(location) and last != _PRIVATE) or (moved and in_use(location.file)):
         return
-    if last != _PRIVATE and (not last.startswith("/") or in_use(Path(last))):
+    if last != _PRIVATE and (moved or not last.startswith("/") or in_use(Path(last))):
         raise SlipwayError(
             f"The last run used the state {last}, which tracks resources, but this one would use {location.name}.",
             hint=f"Restore the settings if that is a mistake. {move}\n{lift}",
         )
-    for file in filter(in_use, (location.private, location.beside)):
+    for file in () if in_use(location.file) else filter(in_use, (location.private, location.beside)):
         keep = f"To go on with it: -e {shlex.quote(f'provision_state_file={file}')}"
         raise SlipwayError(
             f"{file} tracks resources, but this run would use {location.name} and create them again.",

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .._base.data import Json
-from .._base.errors import InputError
+from .._base.errors import InputError, SlipwayError
 from .._base.files import read_text, scratch_dir
 from .location import locate
 from .locks import unlock
@@ -54,7 +54,8 @@ class Stack:
     def _empty(self) -> bool:
         return bool(self._location.file and not self._location.file.exists())
 
-    def plan(self) -> Plan:
+    def plan(self, *, alone: bool = False) -> Plan:
+        """`alone` says that this plan is all that the run's guard and expected digest cover."""
         options = self.options
         if options.state == "absent" and self._empty:
             return Plan()
@@ -64,17 +65,30 @@ class Stack:
         except NotInitialisedError:
             self._workplace.initialise()
             plan = make_plan(self.program, options)
+        except SlipwayError as error:
+            # A tainted resource with prevent_destroy cannot be planned until it has been untainted.
+            if "prevent_destroy" not in error.message or not self._to_untaint():
+                raise
+            plan = Plan(variables=frozenset({*options.variables, *options.secret_variables}))
         refuse_undeclared([plan], options)
-        if keep := [
-            address for address in (tainted(self.program) if options.untaint else ()) if address in options.untaint
-        ]:
+        if keep := self._to_untaint():
             if options.check_mode:
                 file = self._location.file
                 self._workplace.detach(read_text(file) if file else self.program.read("state", "pull"))
+            elif alone:
+                # Untainting writes to the state, so whatever would refuse the plan must do so first.
+                run_stack(replace(options, check_mode=True, check_dir=None, report_dest=None, kubeconfig_dest=None))
             kept = untaint(self.program, keep, options)
             plan = make_plan(self.program, options)
             plan = replace(plan, changes=[*kept, *plan.changes])
         return plan
+
+    def _to_untaint(self) -> list[str]:
+        return (
+            [address for address in tainted(self.program) if address in self.options.untaint]
+            if self.options.untaint
+            else []
+        )
 
     def apply(self, plan: Plan, *, part: str = "") -> Json:
         """Carry out the plan last made, except in check mode, and return the outputs as far as they are known."""
@@ -127,7 +141,7 @@ def run_stack(options: Options) -> Json:
             return unlock([stack.program], options)
         if options.state == "outputs":
             return deliver(describe([], options), stack.outputs(), options)
-        plan = stack.plan()
+        plan = stack.plan(alone=True)
         write_report([plan], options)
         hold_to_expected([plan], options)
         guard([plan], options)

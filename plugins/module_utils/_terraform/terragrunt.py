@@ -20,7 +20,7 @@ from .outputs import deliver
 from .plan import Plan
 from .program import LOCK_FILE
 from .records import read_record
-from .safeguards import check_state, claim, note_state
+from .safeguards import check_state, claim, in_use, note_state
 from .sources import RECORD
 from .stages import Stages, in_stages
 from .steps import NotInitialisedError, apply_plan, make_plan, refuse_unsaved_state, tainted, untaint
@@ -35,6 +35,8 @@ def run_terragrunt(options: Options, *, filters: list[str]) -> Json:
     def flow(stages: Stages) -> Json:
         with scratch_dir() as scratch:
             units = Terragrunt(stages.options, filters=filters, scratch=scratch).units()
+            if options.state in ("present", "absent") and not filters and not options.switch_state:
+                _refuse_lost_units(units, options)
             with _without_new_lock_files(units if stages.options.check_mode else []):
                 return _run(units, stages)
 
@@ -84,10 +86,30 @@ def _run(units: list[Unit], stages: Stages) -> Json:
     return {**result, "units": public}
 
 
+def _is_protected(unit: Unit) -> bool:
+    """Terragrunt sees only a plan and an apply, so it cannot know that they destroy."""
+    exclude = unit.configuration.get("exclude") or {}
+    excluded = exclude.get("if") and {"destroy", "all", "all_except_output"} & set(exclude.get("actions") or ())
+    return bool(unit.configuration.get("prevent_destroy") or excluded)
+
+
+def _refuse_lost_units(units: list[Unit], options: Options) -> None:
+    homes = {_home(unit) for unit in units}
+    for record in Path(options.work_dir or "", "units").glob(f"*/{RECORD}"):
+        states = read_record(record).get("states", {}) if record.parent not in homes else {}
+        if stranded := [
+            name for name in states.values() if in_use(Path(name)) and Path(name).is_relative_to(options.work_dir or "")
+        ]:
+            raise SlipwayError(
+                f"No unit uses {stranded[0]} any more, but it tracks resources. Was a unit renamed?",
+                hint="Restore the unit, or leave that state behind: -e provision_switch_state=true",
+            )
+
+
 def _destroy(units: list[Unit], stages: Stages) -> None:
-    if protected := [unit.name for unit in units if unit.configuration.get("prevent_destroy")]:
+    if protected := [unit.name for unit in units if _is_protected(unit)]:
         raise SlipwayError(
-            f"The unit {protected[0]} sets prevent_destroy, so nothing was destroyed.",
+            f"The unit {protected[0]} sets prevent_destroy or excludes itself from destroy, so nothing was destroyed.",
             hint="Leave it out with provision_filters, or remove that setting.",
         )
     for unit in reversed(units):
@@ -120,6 +142,12 @@ def _change(unit: Unit, stages: Stages) -> Plan:
         unit.program.read("init", "-no-color")
         plan = make_plan(unit.program, options)
     location = unit.location()
+    cached = location.file and location.file.is_relative_to(unit.terragrunt.lasting_cache.resolve())
+    if cached and in_use(old := unit.folder / "terraform.tfstate"):
+        raise SlipwayError(
+            f"Terragrunt would copy {old} over the newer state in its cache, whenever the unit's files change.",
+            hint="Give the unit a backend that names this file.",
+        )
     check_state(options, location)
     claim(options, location)
     if (wanted := stages.untaint_in(unit.name)) and (

@@ -47,7 +47,7 @@ def metallb_addons(variables: Any, settings: Settings) -> list[Json]:
         raise InputError(
             "metallb_pools is not set, and MetalLB can hand out no address without a pool.",
             hint="""Name free addresses: -e '{"metallb_pools": [{"name": "lan", "addresses": ["FIRST-LAST"]}]}'."""
-            """ If something else manages the pools: -e '{"metallb_pools": []}'.""",
+            """ For no pool of Slipway's at all: -e '{"metallb_pools": []}'.""",
         )
     place = placement("metallb", metallb)
     manifests = configuration(metallb)

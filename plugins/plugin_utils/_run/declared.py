@@ -36,7 +36,9 @@ def declared_addons(variables: Mapping[str, Any], settings: Settings, *, known_o
         except InputError as error:
             unread[role] = error
     kept = [item for item in items if not (isinstance(item, Mapping) and _is_named(item, removed))]
-    addons = arrange_addons([*kept, *({"name": name, "state": "absent"} for name in removed)], asdict(settings))
+    roles = {item.get("name"): item.get("role") for item in items if isinstance(item, Mapping)}
+    gone = [{"name": name, "state": "absent", **({"role": roles[name]} if roles.get(name) else {})} for name in removed]
+    addons = arrange_addons([*kept, *gone], asdict(settings))
     unmatched = [name for name in settings.only if name != "nodes" and not any(_is_named(a, [name]) for a in addons)]
     # A team that deploys only its own add-ons need not have the secrets of the others.
     for role, failure in unread.items():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -10,8 +11,9 @@ from typing import Any
 
 from ...module_utils._base.data import Json
 from ...module_utils._base.errors import InputError
+from ...module_utils._kube.kubeconfig import resolve as resolve_target
 from .._cluster_choice import is_set
-from .._convert import as_choice, as_text, as_texts
+from .._convert import as_bool, as_choice, as_text, as_texts
 from .._settings import Settings
 from .._variables import NotYetKnownError
 from .approval import LATER, PLAN_AGAIN, Plan, expected_plan, taints_digest
@@ -76,7 +78,8 @@ class Stages:
             return self._later(f"The add-ons can be planned only when the infrastructure is there. {error.message}")
         check_addons(addons, self.variables, self.settings)
         missing = self._missing()
-        if missing and not self.check:
+        # Only a cluster that the run would build may be missing from a plan.
+        if missing and (not self.check or self.settings.provision_with == "existing"):
             raise missing
         if self.check and not missing and self._provisioned.get("revived"):
             return self._later("The sandbox is stopped, so its add-ons cannot be read. A real run starts it again.")
@@ -121,8 +124,13 @@ class Stages:
         plan = expected_plan(self.variables)
         if self.settings.provision_with != "existing":
             _require_part(plan, plan.infra, "the infrastructure")
+        missing = self._missing()
+        named = not self.settings.sandbox and is_set(self.variables, "slipway_kubeconfig")
+        if missing and named and not as_bool(self.variables.get("slipway_assume_gone"), "slipway_assume_gone"):
+            # A job with an empty disk, or a typo, says nothing about the cluster, which may be live and protected.
+            raise InputError(missing.message, hint="If the cluster is gone: -e slipway_assume_gone=true")
         return {
-            "steps": ["nothing" if self._missing() else "find"],
+            "steps": ["nothing" if missing else "find"],
             "expected": asdict(plan),
             "options": {**self._options(plan), "wait": True, "on_failure": "keep"},
         }
@@ -182,6 +190,17 @@ class Stages:
             )
         if absent:
             return InputError(f"slipway_kubeconfig names {file}, which does not exist.")
+        if settings.local and settings.connection.keys() == {"context"}:
+            if os.environ.get("K8S_AUTH_HOST", "").strip():
+                raise InputError(
+                    "slipway_context and K8S_AUTH_HOST both name a cluster.",
+                    hint="Unset one, or add -e slipway_kubeconfig=FILE",
+                )
+            if self.check and self._provisioned.get("changed"):
+                try:
+                    resolve_target(settings.connection)
+                except InputError as error:
+                    return error
         return None
 
     def _confirm(self) -> None:

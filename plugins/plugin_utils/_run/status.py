@@ -54,7 +54,7 @@ def status_text(status: Json) -> str:
         for addon in status["addons"]
     ]
     paragraphs = [
-        [f"{name} {verdict}.", *(columns(rows) or ["  No add-on is installed."])],
+        [f"{name} {verdict}.", *(columns(rows) or ["  No add-on to show."])],
         [f"- {problem}" for problem in status["problems"]],
         ["Last runs:", *columns(_runs(status["addons"]))] if rows else [],
     ]

@@ -30,7 +30,8 @@ def target_line(settings: Settings, variables: Mapping[str, Any], environ: Mappi
         elif context := settings.connection.get("context"):
             what += f", context {context}"
     through = "" if settings.local else f", through {variables.get('ansible_host') or 'its bastion'}"
-    return f"Target {settings.name}: {what}{through}" + (" (check mode: nothing is written)" if check else "")
+    mode = " (check mode: nothing is written)" if variables.get("ansible_check_mode", check) else " (planning first)"
+    return f"Target {settings.name}: {what}{through}{mode if check else ''}"
 
 
 def _existing(settings: Settings, environ: Mapping[str, str]) -> str:

@@ -19,7 +19,13 @@ def current_weights(variables: Mapping[str, Any]) -> dict[str, int]:
             f"A switch needs two hosts of the group `clusters`, not {', '.join(pair)}.",
             hint="Name them: -e switch_clusters=ONE,OTHER",
         )
-    weights = variables.get("provision_outputs", {}).get("weights") or {}
+    outputs = variables.get("provision_outputs") or {}
+    if outputs and "weights" not in outputs:
+        raise InputError(
+            "The shared stack was applied, but its state has no output `weights`, so today's traffic is unknown.",
+            hint="Add that output, not sensitive, and apply the stack once with today's weights.",
+        )
+    weights = outputs.get("weights") or {}
     return {name: as_int(weights.get(name), f"The weight of {name}") for name in pair}
 
 

@@ -193,7 +193,9 @@ def test_a_cluster_remembers_its_name(site):
     site.run(app, cluster_name="staging")
 
     assert "is staging, but this run is for production" in site.quiet(app, cluster_name="production", fails=True)["msg"]
-    assert site.run(app, cluster_name="production", rename_cluster=True)["changed"]
+    renaming = {"cluster_name": "production", "rename_cluster": True}
+    site.quiet(app, **renaming, expected_plan=site.run(app, check=True)["plan_digest"], fails=True)
+    assert site.run(app, **renaming)["changed"]
     site.unchanged(app, cluster_name="production")
 
 
