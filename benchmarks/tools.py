@@ -7,6 +7,8 @@ import json
 import shlex
 import subprocess
 
+import yaml
+
 from benchmarks.measure import PEERS, tool_environment
 from benchmarks.workload import ADDRESSES, POOL, RELEASES
 from tests.support.ansible import ROOT
@@ -63,7 +65,7 @@ def helmfile(folder, workload):
         }
         for release in RELEASES
     ]
-    (folder / "helmfile.yaml").write_text(json.dumps({"releases": releases}))
+    (folder / "helmfile.yaml").write_text(yaml.safe_dump({"releases": releases}))
     return _script(folder, ["helmfile sync --skip-deps", _apply_pool(workload)])
 
 
