@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import socket
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -46,7 +47,7 @@ def job(tmp_path_factory):
 
     def make(target, env=None):
         # -o: the tools that run this test are not to be rebuilt under it.
-        arguments = ("-o", ROOT / ".tools/.ready", f"DEMO_ARGS=-e slipway_dir={work}")
+        arguments = (f"TOOLS={sys.prefix}", "-o", f"{sys.prefix}/.ready", f"DEMO_ARGS=-e slipway_dir={work}")
         return run_command("make", target, *arguments, cwd=ROOT, env=env)
 
     yield SimpleNamespace(folder=folder, work=work, cluster=cluster, molecule=molecule, play=play, make=make)
