@@ -2,7 +2,10 @@
 
 import json
 import subprocess
+import tempfile
+from pathlib import Path
 
+import pytest
 import yaml
 
 from plugins.modules import addons, addons_info, addons_rollback, helm_render, node_taint, wait_apiserver
@@ -25,7 +28,14 @@ def vault(folder, *arguments):
     ).stdout
 
 
-def test_relative_paths_vaulted_files_and_braces(cluster, namespace, tmp_path):
+@pytest.fixture
+def temporary():
+    """Ansible puts a socket there, and pytest's own folders are too deep for a socket's path."""
+    with tempfile.TemporaryDirectory() as name:
+        yield Path(name)
+
+
+def test_relative_paths_vaulted_files_and_braces(cluster, namespace, tmp_path, temporary):
     site, folder = Site(cluster, namespace), tmp_path / "my inventory"
     write_chart(folder / "charts/app", SECRET, config_map("braces", text="{{ `" + BRACES + "` }}"))
     (folder / "hosts").write_text(
@@ -46,7 +56,6 @@ def test_relative_paths_vaulted_files_and_braces(cluster, namespace, tmp_path):
         {"slipway.cluster.addons": {**connection, "record_namespace": namespace, "addons": [chart, copy]}},
     ]
     plays = [{"hosts": "here", "gather_facts": False, "tasks": tasks}]
-    (tmp_path / "tmp").mkdir()
 
     output = run_playbook(
         plays,
@@ -56,7 +65,7 @@ def test_relative_paths_vaulted_files_and_braces(cluster, namespace, tmp_path):
         "-vvv",
         "--diff",
         cwd=tmp_path,
-        env={"TMPDIR": tmp_path / "tmp"},
+        env={"TMPDIR": temporary},
     ).output
 
     assert secret_data(site.get("secret", "app")) == {
@@ -69,7 +78,7 @@ def test_relative_paths_vaulted_files_and_braces(cluster, namespace, tmp_path):
     assert "[here] app: applying 2 objects" in output
     assert "-marker" not in output
     assert config["users"][0]["user"]["token"] not in output
-    assert [path for path in (tmp_path / "tmp").rglob("*") if path.is_file()] == []
+    assert [path for path in temporary.rglob("*") if path.is_file()] == []
     assert "Cannot decrypt" in run_playbook(plays, "-i", folder / "hosts", cwd=tmp_path, fails=True).output
 
 
