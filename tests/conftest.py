@@ -1,4 +1,6 @@
+import tempfile
 import uuid
+from pathlib import Path
 
 import pytest
 
@@ -16,3 +18,10 @@ def cluster(tmp_path_factory):
 def namespace():
     """A name that no other test uses. The namespace is not created."""
     return f"test-{uuid.uuid4().hex[:10]}"
+
+
+@pytest.fixture
+def temporary():
+    """For TMPDIR. Ansible puts a socket there, and pytest's own folders are too deep for a socket's path."""
+    with tempfile.TemporaryDirectory() as name:
+        yield Path(name)

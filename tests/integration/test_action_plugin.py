@@ -2,10 +2,7 @@
 
 import json
 import subprocess
-import tempfile
-from pathlib import Path
 
-import pytest
 import yaml
 
 from plugins.modules import addons, addons_info, addons_rollback, helm_render, node_taint, wait_apiserver
@@ -26,13 +23,6 @@ def vault(folder, *arguments):
     return subprocess.run(
         argv, cwd=folder, env=environment(), capture_output=True, text=True, input="", check=True
     ).stdout
-
-
-@pytest.fixture
-def temporary():
-    """Ansible puts a socket there, and pytest's own folders are too deep for a socket's path."""
-    with tempfile.TemporaryDirectory() as name:
-        yield Path(name)
 
 
 def test_relative_paths_vaulted_files_and_braces(cluster, namespace, tmp_path, temporary):

@@ -35,17 +35,17 @@ PASSWORD = 'o\'clock {{ marker }} "two"'
 
 
 @pytest.fixture
-def apply(tmp_path):
+def apply(tmp_path, temporary):
     """The module is a copy, so that only this test's files are watched."""
     module = {
         f"collection/terraform/local-exec/{file.name}": file.read_text() for file in MODULE.iterdir() if file.is_file()
     }
     stack = STACK.replace("SOURCE", "../collection/terraform/local-exec")
-    write_tree(tmp_path, {**module, "stack/main.tf": stack, "stack/charts/values.yaml": "a: 1", "tmp/keep": ""})
+    write_tree(tmp_path, {**module, "stack/main.tf": stack, "stack/charts/values.yaml": "a: 1"})
 
     def apply(binary, *, fails=False, kubeconfig=KUBECONFIG, **variables):
         (tmp_path / "stack/given.auto.tfvars.json").write_text(json.dumps(variables))
-        env = {"TF_VAR_kubeconfig": kubeconfig, "TF_VAR_password": PASSWORD, "TMPDIR": tmp_path / "tmp"}
+        env = {"TF_VAR_kubeconfig": kubeconfig, "TF_VAR_password": PASSWORD, "TMPDIR": temporary}
         if not (tmp_path / "stack/.terraform").exists():
             run_command(binary, "init", cwd=tmp_path / "stack")
         return run_command(binary, "apply", "-auto-approve", cwd=tmp_path / "stack", env=env, fails=fails).output
@@ -54,7 +54,7 @@ def apply(tmp_path):
 
 
 @both_binaries
-def test_it_runs_when_its_input_changes_and_a_failure_spares_the_cluster(apply, tmp_path, binary):
+def test_it_runs_when_its_input_changes_and_a_failure_spares_the_cluster(apply, tmp_path, binary, temporary):
     script = f'echo "$@" >> {tmp_path}/runs; echo "readable progress"; cat "${{3#@}}"; test ! -e {tmp_path}/fail'
     options = {"name": "dev", "playbook": "site.yml", "command": ["sh", "-c", script, "sh"]}
 
@@ -81,7 +81,7 @@ def test_it_runs_when_its_input_changes_and_a_failure_spares_the_cluster(apply, 
     }
     (tmp_path / "fail").unlink()
     assert runs_after(generation=2) == (7, True)
-    assert snapshot(tmp_path / "tmp") == {"keep": b""}
+    assert snapshot(temporary) == {}
 
 
 def test_it_bootstraps_a_cluster(apply, cluster, namespace):

@@ -126,14 +126,12 @@ def processes_in(folder):
 
 
 @pytest.fixture
-def scratch(target, tmp_path):
+def scratch(target, temporary):
     """The temporary folder of a rehearsal. Afterwards nothing may be left, and the target not written to."""
-    folder = tmp_path / "scratch"
-    folder.mkdir()
-    yield folder
+    yield temporary
     assert target.writes("reader") == []
-    assert processes_in(folder) == []
-    assert list(folder.iterdir()) == []
+    assert processes_in(temporary) == []
+    assert list(temporary.iterdir()) == []
 
 
 def start(target, scratch, *addons, user="reader", **options):
