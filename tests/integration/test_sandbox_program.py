@@ -123,9 +123,9 @@ def test_it_comes_back_with_its_data_although_its_port_is_taken(folder):
 def test_a_second_sandbox_ends_by_itself_when_its_folder_is_deleted(folder, tmp_path):
     other = tmp_path / "other"
     sandbox("up", other, "--mode", "api", "--owner", str(os.getpid()))
-    assert Cluster(other).get("configmap", "kept") is None
     theirs = processes(other).values()
-    shutil.rmtree(other)
+    # At once: the caretaker must be on duty by the time that `up` returns.
+    shutil.rmtree(other, ignore_errors=True)
     eventually(lambda: not any(process.alive for process in theirs))
     assert sandbox("status", folder)["running"]
 

@@ -13,11 +13,13 @@ from plugins.module_utils._base.requirements import find_program
 from .credentials import SYSTEM
 from .home import Home, Record
 
-__all__ = ["APISERVER", "ETCD", "command", "names", "prepare"]
+__all__ = ["APISERVER", "ETCD", "ON_DUTY", "command", "names", "prepare"]
 
 ETCD, APISERVER = "etcd", "kube-apiserver"
 # This program itself: the simulator and the caretaker, or only the caretaker where nothing is simulated.
 _SIMULATOR, _CARETAKER = "simulator", "caretaker"
+#: What either writes to its log once it knows which processes to end.
+ON_DUTY = "Looking after the sandbox."
 _CONTROLLERS, _SCHEDULER = "kube-controller-manager", "kube-scheduler"
 _SOCKETS = ("client.sock:0", "peer.sock:0")
 _CLIENT = ("--kubeconfig=pki/system.kubeconfig", "--secure-port=0", "--leader-elect=false")
@@ -37,7 +39,7 @@ _AUDIT_POLICY = {
 
 
 def names(record: Record) -> tuple[str, ...]:
-    """The components in the order of their start."""
+    """The components in the order of their start. The last one looks after the others."""
     rest = (_CARETAKER,) if record.mode == "api" else (_CONTROLLERS, _SCHEDULER, _SIMULATOR)
     return (ETCD, APISERVER, *rest)
 

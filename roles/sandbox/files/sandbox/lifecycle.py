@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shutil
 import socket
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from plugins.module_utils._base.data import Json
 from plugins.module_utils._base.deadline import Deadline
@@ -13,7 +13,7 @@ from plugins.module_utils._base.files import private_dir
 
 from . import components, credentials
 from .api import Api, ApiError
-from .components import APISERVER, ETCD
+from .components import APISERVER, ETCD, ON_DUTY
 from .home import Home, Record
 from .processes import Process, await_reaping, spawn
 from .seed import seed
@@ -154,13 +154,17 @@ def _start(home: Home, record: Record, needed: Sequence[str], deadline: Deadline
         record.port = _free_port(record.port)
     credentials.write_kubeconfigs(home, record.port)
     api = Api(home, record.port)
+
+    def await_answer(path: str) -> None:
+        _await(home, record, f"answer {path}", lambda: api.answers(path), deadline)
+
     for name in needed:
         components.prepare(name, home, record)
         record.processes[name] = spawn(components.command(name, record), cwd=home.path, log=home.log(name))
         home.write(record)
         if name == APISERVER:
-            _await(home, record, api, "/readyz", deadline)
-            _await(home, record, api, "/api/v1/namespaces/default", deadline)
+            await_answer("/readyz")
+            await_answer("/api/v1/namespaces/default")
     if record.mode == "full":
         try:
             seed(api)
@@ -168,22 +172,25 @@ def _start(home: Home, record: Record, needed: Sequence[str], deadline: Deadline
             raise SlipwayError(f"Cannot create the sandbox's nodes: {error}") from error
     if record.mode != "api":
         # No pod is admitted before the controllers have made this account.
-        _await(home, record, api, "/api/v1/namespaces/default/serviceaccounts/default", deadline)
+        await_answer("/api/v1/namespaces/default/serviceaccounts/default")
+    # If the folder went before the caretaker had read the record, nothing would ever end the other processes.
+    if (caretaker := components.names(record)[-1]) in needed:
+        _await(home, record, f"start its {caretaker}", lambda: ON_DUTY in home.log(caretaker).read_text(), deadline)
     record.started = True
     home.write(record)
 
 
-def _await(home: Home, record: Record, api: Api, path: str, deadline: Deadline) -> None:
+def _await(home: Home, record: Record, goal: str, reached: Callable[[], bool], deadline: Deadline) -> None:
     while True:
         for name, process in record.processes.items():
             if not process.alive:
                 said = "\n".join(home.log(name).read_text(errors="replace").splitlines()[-5:])[-1500:]
                 kind = _PortTakenError if name == APISERVER and "address already in use" in said else SlipwayError
                 raise kind(f"The sandbox's {name} ended while starting:\n{said}", hint=f"See {home.log(name)}.")
-        if api.answers(path):
+        if reached():
             return
         if not deadline.pause(0.15):
             raise SlipwayError(
-                f"The sandbox did not answer {path} within {deadline.seconds:.0f} s.",
+                f"The sandbox did not {goal} within {deadline.seconds:.0f} s.",
                 hint=f"See the logs in {home.log(APISERVER).parent}.",
             )

@@ -9,6 +9,7 @@ import shutil
 from plugins.module_utils._base.deadline import Deadline
 from plugins.module_utils._base.errors import InputError
 
+from ..components import ON_DUTY
 from ..home import Home, Record
 
 __all__ = ["Caretaker"]
@@ -21,6 +22,7 @@ class Caretaker:
         self._home = home
         self._record = record
         self._next = Deadline(0)
+        print(ON_DUTY, flush=True)
 
     def wanted(self) -> bool:
         """False, after ending the other processes, once the folder was deleted or the owner has ended."""
