@@ -3,9 +3,8 @@
 
 from __future__ import annotations
 
-from ..plugin_utils._action import CONNECTION_PATHS, SlipwayAction
+from ..plugin_utils._chart_action import ChartAction
 
 
-class ActionModule(SlipwayAction):
-    INPUTS = ("addons.chart", "addons.repo", "addons.values_files", "addons.manifests", "addons.ca_file")
-    PLACES = CONNECTION_PATHS
+class ActionModule(ChartAction):
+    pass

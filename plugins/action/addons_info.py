@@ -3,8 +3,8 @@
 
 from __future__ import annotations
 
-from ..plugin_utils._action import CONNECTION_PATHS, SlipwayAction
+from ..plugin_utils._action import ClusterAction
 
 
-class ActionModule(SlipwayAction):
-    PLACES = CONNECTION_PATHS
+class ActionModule(ClusterAction):
+    pass

@@ -3,10 +3,8 @@
 
 from __future__ import annotations
 
-from ..plugin_utils._action import SlipwayAction
-from .addons import ActionModule as AddonsAction
+from ..plugin_utils._chart_action import ChartAction
 
 
-class ActionModule(SlipwayAction):
-    INPUTS = AddonsAction.INPUTS
+class ActionModule(ChartAction):
     PLACES = ("dest",)

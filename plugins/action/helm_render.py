@@ -3,9 +3,8 @@
 
 from __future__ import annotations
 
-from ..plugin_utils._action import CONNECTION_PATHS, SlipwayAction
+from ..plugin_utils._chart_action import ChartAction
 
 
-class ActionModule(SlipwayAction):
-    INPUTS = ("chart", "repo", "values_files", "ca_file")
-    PLACES = (*CONNECTION_PATHS, "dest")
+class ActionModule(ChartAction):
+    PLACES = (*ChartAction.PLACES, "dest")

@@ -4,11 +4,11 @@
 from __future__ import annotations
 
 from ..module_utils._base.data import Json
+from ..plugin_utils._chart_action import ChartAction
 from ..plugin_utils._sandbox import PROGRAM, require_controller
-from . import addons
 
 
-class ActionModule(addons.ActionModule):
+class ActionModule(ChartAction):
     def arguments(self, given: Json, task_vars: Json) -> Json:
         require_controller(self._connection.transport, "A rehearsal")
         return {"sandbox_program": str(PROGRAM), **super().arguments(given, task_vars)}

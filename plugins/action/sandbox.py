@@ -13,8 +13,8 @@ from ansible.plugins.action import ActionBase
 
 from ..module_utils._base.data import Json
 from ..module_utils._base.errors import SlipwayError
-from ..module_utils._base.files import read_text
 from ..module_utils._base.process import run
+from ..module_utils._terraform.safeguards import in_use
 from ..plugin_utils._paths import search_roots
 from ..plugin_utils._sandbox import PROGRAM, require_controller
 
@@ -23,13 +23,6 @@ _SPEC = {
     "state": {"choices": ["started", "revived", "absent"], "default": "started"},
     "terraform_state": {"type": "path"},
 }
-
-
-def _holds_resource(state_file: Path) -> bool:
-    try:
-        return state_file.exists() and bool(json.loads(read_text(state_file)).get("resources"))
-    except ValueError:
-        return False  # Terraform comes next, and says what is wrong with its state.
 
 
 class ActionModule(ActionBase):  # type: ignore[misc]
@@ -64,7 +57,7 @@ class ActionModule(ActionBase):  # type: ignore[misc]
         return self._call("down")
 
     def _start(self, options: Json, root: Path) -> Json:
-        known = bool(options["terraform_state"]) and _holds_resource(root / options["terraform_state"])
+        known = bool(options["terraform_state"]) and in_use(root / options["terraform_state"])
         wanted = options["state"] == "started" or self._exists() or known
         if self._task.check_mode or not wanted:
             status = self._call("status")

@@ -90,7 +90,7 @@ from ..module_utils._base.data import Json
 from ..module_utils._base.module import SlipwayModule
 from ..module_utils._kube.client import connect
 from ..module_utils._kube.kubeconfig import CONNECTION_SPEC
-from ..module_utils._kube.taints import set_taints
+from ..module_utils._kube.node_taints import NODE_CHOICE, TAINT_SPEC, set_taints
 
 
 def work(module: SlipwayModule) -> Json:
@@ -102,17 +102,11 @@ def main() -> None:
     SlipwayModule(
         argument_spec={
             **CONNECTION_SPEC,
-            "name": {"type": "str"},
-            "selector": {"type": "raw"},
-            "taints": {"type": "list", "elements": "raw", "required": True},
-            "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
-            "exclusive": {"type": "bool", "default": False},
-            "min_nodes": {"type": "int", "default": 0},
+            **TAINT_SPEC,
             "timeout": {"type": "int", "default": 300},
         },
-        required_one_of=[("name", "selector")],
-        mutually_exclusive=[("name", "selector")],
         supports_check_mode=True,
+        **NODE_CHOICE,
     ).execute(work)
 
 

@@ -112,6 +112,7 @@ from ..module_utils._base.errors import InputError
 from ..module_utils._base.masking import remember
 from ..module_utils._base.module import SlipwayModule
 from ..module_utils._kube.kubeconfig import CONNECTION_SPEC
+from ..module_utils._kube.node_taints import NODE_CHOICE, TAINT_SPEC
 from ..module_utils._rehearsal.rehearse import rehearse
 
 
@@ -128,21 +129,7 @@ def main() -> None:
             **CONNECTION_SPEC,
             **RECORD_SPEC,
             "addons": {"type": "list", "elements": "dict", "default": []},
-            "taints": {
-                "type": "list",
-                "elements": "dict",
-                "default": [],
-                "options": {
-                    "name": {"type": "str"},
-                    "selector": {"type": "raw"},
-                    "taints": {"type": "list", "elements": "raw", "required": True},
-                    "state": {"type": "str", "choices": ["present", "absent"], "default": "present"},
-                    "exclusive": {"type": "bool", "default": False},
-                    "min_nodes": {"type": "int", "default": 0},
-                },
-                "required_one_of": [("name", "selector")],
-                "mutually_exclusive": [("name", "selector")],
-            },
+            "taints": {"type": "list", "elements": "dict", "default": [], "options": TAINT_SPEC, **NODE_CHOICE},
             "prune": {"type": "bool", "default": True},
             "adopt": {"type": "bool", "default": False},
             "cluster_name": {"type": "str"},

@@ -7,7 +7,7 @@ import shlex
 import sys
 import tarfile
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -21,22 +21,22 @@ from ..module_utils._base.files import scratch_dir
 from ..module_utils._base.masking import scrub_all
 from ..module_utils._base.progress import PROGRESS_VARIABLE
 from ..module_utils._kube.kubeconfig import refuse_encoded
+from ._cluster_choice import is_local
 from ._launch import KNOWN_ANSIBLE, unpacked_module
-from ._paths import rewrite, search_roots
+from ._paths import find_path, rewrite, search_roots
 from ._vault import decrypted_copy
 
-__all__ = ["CONNECTION_PATHS", "SlipwayAction"]
+__all__ = ["ClusterAction", "SlipwayAction"]
 
-CONNECTION_PATHS = ("kubeconfig", "ca_cert", "client_cert", "client_key")
 
 _SHOWN = ("msg", "problems", "unchecked", "diagnosis", "rollback_errors", "diff")
 
 
 class SlipwayAction(ActionBase):
-    """Subclasses list their path options, as dotted names such as "addons.values_files"."""
+    """Subclasses list their path options."""
 
     #: Files and folders that the module only reads. They are decrypted, and carried to a bastion.
-    #: Text that names nothing on the controller, such as a chart's name, is passed on as it is.
+    #: Text that names nothing on the controller, such as a URL, is passed on as it is.
     INPUTS: ClassVar[tuple[str, ...]] = ()
     #: Paths on the machine that runs the module. They need not exist yet.
     PLACES: ClassVar[tuple[str, ...]] = ()
@@ -46,7 +46,7 @@ class SlipwayAction(ActionBase):
     def run(self, tmp: None = None, task_vars: Json | None = None) -> Json:
         super().run(tmp, task_vars)
         self._roots = search_roots((task_vars or {}).get("inventory_dir"))
-        self._local = self._connection.transport.rpartition(".")[2] == "local"
+        self._local = is_local(self._connection.transport)
         self._copies: dict[str, str] = {}
         try:
             with scratch_dir() as self._scratch:
@@ -92,26 +92,15 @@ class SlipwayAction(ActionBase):
             given = rewrite(given, option, self.input)
         return given
 
-    def _chart_names(self) -> set[str]:
-        """Charts that come from a `repo`. Such a name is no path, even if a folder here has it."""
-        items = self._task.args.get("addons")
-        items = [self._task.args, *(items if isinstance(items, (list, tuple)) else ())]
-        return {str(item.get("chart")) for item in items if isinstance(item, Mapping) and item.get("repo")}
-
-    def _existing(self, name: str) -> Path | None:
-        with contextlib.suppress(OSError, ValueError, RuntimeError):
-            return next((path for root in self._roots if (path := root / Path(name).expanduser()).exists()), None)
-        return None
-
     def place(self, name: str) -> str:
         refuse_encoded(name, "A file's name")
         if not self._local or name.lstrip().startswith(("~", "$", "{")) or "\n" in name:
             return name
-        return str(self._existing(name) or self._roots[0] / name)
+        return str(find_path(name, self._roots) or self._roots[0] / name)
 
     def input(self, name: str) -> str:
-        path = self._existing(name)
-        if path is None or name in self._chart_names():
+        path = find_path(name, self._roots)
+        if path is None:
             return name
         if str(path) not in self._copies:
             self._copies[str(path)] = self._deliver(path, str(len(self._copies)))
@@ -159,6 +148,12 @@ class SlipwayAction(ActionBase):
             finished.set()
             relay.join()
             self._task.environment = declared
+
+
+class ClusterAction(SlipwayAction):
+    """For a module that has the connection options."""
+
+    PLACES: ClassVar[tuple[str, ...]] = ("kubeconfig", "ca_cert", "client_cert", "client_key")
 
 
 def _relay(file: Path, host: str, finished: threading.Event) -> None:

@@ -9,7 +9,7 @@ from ..module_utils._base.errors import InputError
 from ._convert import as_choice, is_blank
 from ._variables import NotYetKnownError
 
-__all__ = ["PROVISIONERS", "auth_variable", "in_awx", "is_set", "play_hosts", "provisioner", "runs_locally"]
+__all__ = ["PROVISIONERS", "auth_variable", "in_awx", "is_local", "is_set", "play_hosts", "provisioner", "runs_locally"]
 
 PROVISIONERS = ("sandbox", "existing", "terraform", "terragrunt", "kops", "acs_engine")
 
@@ -27,10 +27,14 @@ def play_hosts(groups: Mapping[str, Sequence[str]]) -> str:
     return "all" if groups.get("all") else "localhost"
 
 
+def is_local(connection: str) -> bool:
+    return connection.rpartition(".")[2] == "local"
+
+
 def runs_locally(variables: Mapping[str, Any]) -> bool:
     """A task's variables hold the connection in use. A host's entry in hostvars holds only what the inventory says."""
     if not is_blank(connection := variables.get("ansible_connection")):
-        return str(connection).rpartition(".")[2] == "local"
+        return is_local(str(connection))
     return is_blank(variables.get("ansible_host"))
 
 

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+import contextlib
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-__all__ = ["rewrite", "search_roots"]
+__all__ = ["COLLECTION", "find_path", "rewrite", "search_roots"]
+
+
+COLLECTION = Path(__file__).resolve().parents[2]
 
 
 def search_roots(inventory_dir: str | None) -> list[Path]:
@@ -15,13 +19,19 @@ def search_roots(inventory_dir: str | None) -> list[Path]:
     return [Path(inventory_dir), Path.cwd()] if inventory_dir and Path(inventory_dir).is_absolute() else [Path.cwd()]
 
 
+def find_path(name: str, roots: Sequence[Path], test: Callable[[Path], bool] = Path.exists) -> Path | None:
+    """The first place that passes `test`. Text that cannot be a path, such as a manifest, names none."""
+    with contextlib.suppress(OSError, ValueError, RuntimeError):
+        return next((path for root in roots if test(path := root / Path(name).expanduser())), None)
+    return None
+
+
 def rewrite(value: Any, option: str, change: Callable[[str], str]) -> Any:
-    """A copy of `value` with `change` applied to the text at the dotted `option`, through any lists on the way."""
-    if isinstance(value, (list, tuple)):
-        return [rewrite(item, option, change) for item in value]
-    if not option:
-        return change(value) if isinstance(value, str) and value else value
-    key, _dot, rest = option.partition(".")
-    if isinstance(value, Mapping) and key in value:
-        return {**value, key: rewrite(value[key], rest, change)}
-    return value
+    """A copy of `value` with `change` applied to the text under the key `option`, or to each text of a list there."""
+
+    def changed(item: Any) -> Any:
+        if isinstance(item, (list, tuple)):
+            return list(map(changed, item))
+        return change(item) if isinstance(item, str) and item else item
+
+    return {**value, option: changed(value[option])} if isinstance(value, Mapping) and option in value else value

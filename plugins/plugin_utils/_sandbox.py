@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ..module_utils._base.errors import InputError
-from ._settings import COLLECTION
+from ._cluster_choice import is_local
+from ._paths import COLLECTION
 
 __all__ = ["PROGRAM", "require_controller"]
 
@@ -11,7 +12,7 @@ PROGRAM = COLLECTION / "roles/sandbox/files/sandbox"
 
 
 def require_controller(transport: str, what: str) -> None:
-    if transport.rpartition(".")[2] != "local":
+    if not is_local(transport):
         raise InputError(
             f"{what} runs only on the controller, but this host is a bastion.",
             hint="Use a host that sets neither ansible_host nor ansible_connection.",

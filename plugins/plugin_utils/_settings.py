@@ -13,12 +13,10 @@ from ..module_utils._base.errors import InputError
 from ..module_utils._kube.kubeconfig import refuse_encoded
 from ._cluster_choice import in_awx, provisioner, runs_locally
 from ._convert import as_bool, as_choice, as_int, as_mapping, as_text, as_texts, is_blank
-from ._paths import search_roots
+from ._paths import find_path, search_roots
 from ._variables import NotYetKnownError
 
-__all__ = ["COLLECTION", "Settings", "resolve"]
-
-COLLECTION = Path(__file__).resolve().parents[2]
+__all__ = ["Settings", "resolve"]
 
 
 @dataclass(frozen=True)
@@ -62,8 +60,7 @@ class _Paths:
         return str(self.roots[0] / Path(name).expanduser()) if self.local else name
 
     def find(self, name: str) -> str:
-        found = (path for root in self.roots if (path := root / Path(name).expanduser()).exists())
-        return str(next(found, None) or self.place(name))
+        return str(find_path(name, self.roots) or self.place(name))
 
 
 def resolve(variables: Mapping[str, Any], environ: Mapping[str, str]) -> Settings:

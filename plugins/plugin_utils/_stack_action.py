@@ -10,10 +10,11 @@ from ansible import constants
 from ..module_utils._base.data import Json, digest
 from ..module_utils._terraform.sources import RECORD, configuration_files, copy_stack
 from ._action import SlipwayAction
+from ._paths import COLLECTION
 
 __all__ = ["StackAction", "find_stack"]
 
-_SHIPPED = Path(__file__).resolve().parents[2] / "terraform"
+_SHIPPED = COLLECTION / "terraform"
 
 
 def find_stack(name: str, roots: list[Path]) -> tuple[Path | None, bool]:

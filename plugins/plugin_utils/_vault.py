@@ -10,7 +10,7 @@ from typing import Any
 
 from ..module_utils._base.data import dig
 from ..module_utils._base.errors import InputError
-from ..module_utils._base.files import decode, read_bytes, write_file
+from ..module_utils._base.files import YAML_SUFFIXES, decode, read_bytes, visible_files, write_file
 from ..module_utils._base.masking import remember
 from ..module_utils._base.yaml_text import events, load
 
@@ -21,7 +21,8 @@ _HEADER = b"$ANSIBLE_VAULT;"
 
 def decrypted_copy(path: Path, target: Path, *, vault: Any) -> Path:
     """`path` itself if nothing in it is encrypted, else `target`, which then holds it in the clear."""
-    encrypted = [file for file in _files(path) if _HEADER in read_bytes(file)]
+    files = visible_files(path, YAML_SUFFIXES) if path.is_dir() else [path]
+    encrypted = [file for file in files if _HEADER in read_bytes(file)]
     if not encrypted:
         return path
     if path.is_dir():
@@ -29,16 +30,6 @@ def decrypted_copy(path: Path, target: Path, *, vault: Any) -> Path:
     for file in encrypted:
         write_file(target / file.relative_to(path), _decrypt(file, vault))
     return target
-
-
-def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    return [
-        file
-        for file in path.rglob("*")
-        if file.suffix in (".yml", ".yaml", ".json") and file.is_file() and "/." not in f"/{file.relative_to(path)}"
-    ]
 
 
 def _decrypt(file: Path, vault: Any) -> bytes:

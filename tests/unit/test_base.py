@@ -13,7 +13,7 @@ from plugins.module_utils._base.files import write_file
 from plugins.module_utils._base.masking import remember, scrub
 from plugins.module_utils._base.requirements import find_program
 from plugins.module_utils._kube.objects import remember_secrets
-from plugins.module_utils._kube.transport import is_exempt
+from plugins.module_utils._kube.proxies import is_exempt
 from plugins.plugin_utils._paths import search_roots
 
 

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from plugins.module_utils._base.errors import SlipwayError
+from plugins.module_utils._base.stored import read_record
 from plugins.module_utils._terraform.location import declared_backend, locate
 from plugins.module_utils._terraform.options import Options
 from plugins.module_utils._terraform.plan import read_plan
-from plugins.module_utils._terraform.records import read_record
 from plugins.module_utils._terraform.sources import RECORD, copy_stack
 from plugins.module_utils._terraform.verdict import allowed
 from plugins.module_utils._terraform.versions import satisfies

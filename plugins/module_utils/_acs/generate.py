@@ -12,8 +12,8 @@ from .._base.files import private_dir, read_bytes, scratch_dir, write_file
 from .._base.process import run
 from .._base.progress import report
 from .._base.requirements import find_program
+from .._base.stored import read_record, write_record
 from .._base.yaml_text import load_mapping
-from .._terraform.records import read_record, write_record
 from .checks import problems
 from .model import get, masked, put
 

@@ -6,8 +6,7 @@ from typing import Any
 
 from .._base.data import Json
 from .._base.errors import InputError
-from .._base.masking import is_placeholder, placeholder, remember
-from .._terraform.program import SECRET_NAME
+from .._base.masking import SECRET_NAME, is_placeholder, placeholder, remember
 
 __all__ = ["CLUSTER_SPEC", "build", "get", "masked", "put", "with_secrets"]
 

@@ -13,19 +13,16 @@ from .._kube.manifests import HOOK, Manifest
 from .._kube.objects import Ref, annotation, content, label
 from .dry_run import Answer, DryRun
 from .fields import MANAGER, entries, is_tool, manager_for, owned
+from .ownership import CREATED_MARK, claim
 from .plan import AddonPlan, Step, fingerprint
-from .record import unpack_refs
-from .releases import find_release, release_of
 from .revision import OWNER_LABEL
 from .scope import Scope
 from .yielding import yielded
 
-__all__ = ["CREATED_MARK", "Judge"]
+__all__ = ["Judge"]
 
-CREATED_MARK = "slipway.dev/created"
 
 _BUILT_IN_NAMESPACES = ("default", "kube-system", "kube-public", "kube-node-lease")
-_ADOPT = "To take such objects over: -e slipway_adopt=true (adopt: true)."
 
 
 class Judge:
@@ -36,7 +33,7 @@ class Judge:
         self._policy = addon.revision.policy
         self._dry_run = DryRun(scope, addon)
         self._verified = set(addon.head.verified)
-        self._recorded = {manifest.ref: manifest.obj for manifest in addon.before.objects} if addon.before else {}
+        self._recorded = addon.recorded
 
     def step(self, manifest: Manifest) -> Step:
         """What cannot be done is added to the findings."""
@@ -60,8 +57,8 @@ class Judge:
         except ApiError as error:
             self._problem(hook, str(error))
 
-    def _problem(self, manifest: Manifest, text: str, *, hint: str = "") -> None:
-        self._scope.problem(self._addon.name, manifest, text, hint=hint)
+    def _problem(self, manifest: Manifest, text: str) -> None:
+        self._scope.problem(self._addon.name, manifest, text)
 
     def _report(self, manifest: Manifest, answer: Answer) -> None:
         for text in answer.problems:
@@ -98,19 +95,12 @@ class Judge:
                 raise
             # It exists, or there would be nothing to convert. What was last applied is the best picture of it.
             self._scope.unchecked(self._addon.name, ref, "it cannot be read until its conversion webhook answers")
-            recorded = self._recorded[ref]
-            return Step(
-                "none" if recorded == manifest.obj else "update",
-                ref,
-                recorded,
-                manifest.obj,
-                manifest.obj,
-                manifest.source,
-            )
+            recorded, desired = self._recorded[ref], manifest.obj
+            return Step("none" if recorded == desired else "update", ref, recorded, desired, desired, manifest.source)
         expires = ref.kind == "Job" and dig(manifest.obj, "spec", "ttlSecondsAfterFinished") is not None
         if not live and expires and self._recorded.get(ref) == manifest.obj:
             return Step("none", ref)
-        takeover = self._claim(manifest, live) if live and not _is_leaving(live) else []
+        takeover = claim(self._scope, self._addon, manifest, live) if live and not _is_leaving(live) else []
         if takeover is None:
             return Step("update", ref, live, after=merge(live or {}, manifest.obj))
         desired = yielded(manifest.obj, live, self._policy.yield_fields, self._scope.is_autoscaled)
@@ -118,7 +108,7 @@ class Judge:
 
     def _is_known(self, manifest: Manifest) -> bool:
         ref, discovery = manifest.ref, self._cluster.discovery
-        if (ref.group, ref.kind) in self._scope.definitions or not self._cluster.exists or discovery.exact(ref):
+        if ref.group_kind in self._scope.definitions or not self._cluster.exists or discovery.exact(ref):
             return True
         if self._scope.is_provided(ref) and not discovery.any_version(ref):
             return True
@@ -151,50 +141,13 @@ class Judge:
         self._problem(manifest, f"metadata.namespace: {name} does not exist, and no add-on creates it")
         return False
 
-    def _claim(self, manifest: Manifest, live: Json) -> list[str] | None:
-        """The managers to take `live` over from, or None if it is not ours to take."""
-        owner, scope, head = label(live, OWNER_LABEL), self._scope, self._addon.head
-        release = release_of(live)
-        if owner in scope.names or (not owner and manifest.ref in self._recorded):
-            return []
-        if not owner and not release and manifest.ref in unpack_refs(head.retained):
-            return []
-        managers = sorted({entry.get("manager", "") for entry in entries(live) if not entry.get("subresource")})
-        if not scope.adopt:
-            holder = (
-                f"the add-on {owner}" if owner else f"the Helm release {release}" if release else ", ".join(managers)
-            )
-            self._problem(manifest, f"it exists, and belongs to {holder or 'another tool'}", hint=_ADOPT)
-            return None
-        adopted = {addon.goal.release.key for addon in scope.addons if addon.goal.release}
-        if release and release not in adopted and find_release(self._cluster, release):
-            namespace, _slash, name = release.partition("/")
-            self._problem(
-                manifest,
-                f"it belongs to the Helm release {release}; "
-                f"to adopt that, set release_name: {name} and namespace: {namespace}",
-            )
-            return None
-        # Whoever set the release's marks is Helm, under whatever name its program had.
-        marked = [
-            entry["manager"]
-            for entry in entries(live)
-            if dig(entry, "fieldsV1", "f:metadata", "f:annotations", "f:meta.helm.sh/release-name") is not None
-        ]
-        tools = [manager for manager in managers if is_tool(manager) or manager in marked]
-        if tools:
-            scope.findings.unchecked.append(
-                f"{self._addon.name}: fields that adoption drops go, but are not in the plan or the diff"
-            )
-        return tools
-
     def _compared(self, manifest: Manifest, desired: Json, live: Json | None, takeover: list[str]) -> Step:
         ref = manifest.ref
         if not live or _is_leaving(live):
             self._report(manifest, self._ask(manifest, desired, None, as_new=bool(live)))
             return Step("create", ref, None, desired, desired, manifest.source)
         step = Step("none", ref, live, desired, live, manifest.source, takeover, verified=fingerprint(desired, live))
-        if step.verified in self._verified and (ref.group, ref.kind) not in self._scope.redefined:
+        if step.verified in self._verified and ref.group_kind not in self._scope.redefined:
             return step
         answer = self._ask(manifest, desired, live)
         if answer.immutable and ref.kind in self._policy.recreate:
@@ -218,8 +171,8 @@ class Judge:
 
     def _ask(self, manifest: Manifest, desired: Json, live: Json | None, *, as_new: bool = False) -> Answer:
         ref, scope = manifest.ref, self._scope
-        definition = scope.definitions.get((ref.group, ref.kind))
-        if definition and ((ref.group, ref.kind) in scope.redefined or not self._cluster.discovery.exact(ref)):
+        definition = scope.definitions.get(ref.group_kind)
+        if definition and (ref.group_kind in scope.redefined or not self._cluster.discovery.exact(ref)):
             rules = "its CEL rules and " if schema.has_rules(desired, definition.obj) else ""
             unchecked = (
                 f"checked against the schema of a CRD that is still to come, but not by {rules}the server's admission"

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from .._base.data import Json, dig
 from .._base.errors import SlipwayError
 from .._kube.client import Client
-from .._kube.objects import annotation, label
-from .readiness import condition
+from .._kube.objects import annotation, condition, label, selector_text
+from .readiness import is_observed
 
-__all__ = ["Diagnosis", "diagnose", "pods_of"]
+__all__ = ["Diagnosis", "diagnose", "is_outdated", "pods_of"]
 
 _PULL_REASONS = ("ErrImagePull", "ImagePullBackOff")
 _NO_SUCH_IMAGE = re.compile(r"not found|manifest unknown|does not exist|no match for platform", re.IGNORECASE)
@@ -51,13 +51,9 @@ def diagnose(client: Client, obj: Json, *, waited: float) -> Diagnosis:
     return diagnosis
 
 
-def _selector(obj: Json) -> str:
-    labels = dig(obj, "spec", "selector", "matchLabels", default={})
-    return ",".join(f"{key}={value}" for key, value in labels.items())
-
-
 def _children(client: Client, prefix: str, plural: str, obj: Json) -> list[Json]:
-    found = client.items(f"{prefix}/namespaces/{obj['metadata']['namespace']}/{plural}", labels=_selector(obj))
+    labels = selector_text(dig(obj, "spec", "selector", "matchLabels"))
+    found = client.items(f"{prefix}/namespaces/{obj['metadata']['namespace']}/{plural}", labels=labels)
     uid = obj["metadata"]["uid"]
     return [
         item for item in found if any(ref["uid"] == uid for ref in dig(item, "metadata", "ownerReferences", default=[]))
@@ -65,7 +61,7 @@ def _children(client: Client, prefix: str, plural: str, obj: Json) -> list[Json]
 
 
 def _newest_replica_set(client: Client, deployment: Json) -> Json | None:
-    if dig(deployment, "status", "observedGeneration") != deployment["metadata"]["generation"]:
+    if not is_observed(deployment):
         return None
     sets = _children(client, "/apis/apps/v1", "replicasets", deployment)
     return max(sets, key=lambda item: int(annotation(item, _REVISION) or 0), default=None)
@@ -79,11 +75,14 @@ def pods_of(client: Client, obj: Json) -> list[Json]:
     return [pod for pod in pods if not dig(pod, "metadata", "deletionTimestamp")]
 
 
+def is_outdated(pod: Json, stateful_set: Json) -> bool:
+    return bool(label(pod, "controller-revision-hash") != dig(stateful_set, "status", "updateRevision"))
+
+
 def _is_current(pod: Json, workload: Json) -> bool:
     """A broken pod of the revision that is being replaced says nothing about the new one."""
     if workload["kind"] == "StatefulSet":
-        seen = dig(workload, "status", "observedGeneration") == workload["metadata"]["generation"]
-        return bool(seen and label(pod, "controller-revision-hash") == dig(workload, "status", "updateRevision"))
+        return is_observed(workload) and not is_outdated(pod, workload)
     if workload["kind"] == "DaemonSet":
         return label(pod, "pod-template-generation") == annotation(workload, "deprecated.daemonset.template.generation")
     return True

@@ -1,41 +1,30 @@
-"""From the items of `addons` to revisions: choosing versions, rendering, and keeping generated secrets."""
+"""From the items of `addons` to goals: their manifests and charts side by side, and what is to be removed."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any
 
-from .._base.data import Json, dig, digest, merge
 from .._base.errors import InputError, MissingRequirementError, SlipwayError
 from .._base.files import private_dir, scratch_dir
-from .._base.masking import is_placeholder, remember
-from .._helm.certificates import expiry
-from .._helm.fetch import fetch, same_version
-from .._helm.generated import Earlier, blanked, keep_generated
-from .._helm.render import Capabilities, Release, lookups_hold, render
-from .._helm.values import layered_values, nested
+from .._base.masking import is_placeholder
 from .._kube.discovery import Resource, resources_of
 from .._kube.errors import UnreachableError
 from .._kube.manifests import Manifest, from_inputs, in_namespace, normalised
-from .._kube.objects import Ref, is_secret, label
+from .._kube.objects import is_secret
+from .charts import ChartMaker, Item
 from .cluster import Cluster
 from .plan import Findings, Goal, GoalSource
 from .record import Head, Record
 from .releases import find_release
-from .revision import Policy, RenderNote, Revision
+from .revision import Policy, Revision
 from .spec import dependency_order
-from .versions import check_step, is_newer, support_warnings
 
 __all__ = ["goals_of"]
 
-Item = Mapping[str, Any]
 
-_EXPIRY_NOTICE = timedelta(days=30)
 _MASKED_BASE64 = "PG1hc2tlZD4="
 
 
@@ -48,7 +37,7 @@ class _Maker:
         self, cluster: Cluster, record: Record | None, heads: Mapping[str, Head], findings: Findings, *, adopt: bool
     ) -> None:
         self._cluster = cluster
-        self._record = record
+        self._charts = ChartMaker(cluster, record, heads, findings, self._coming)
         self._heads = heads
         self._findings = findings
         self._adopt = adopt
@@ -124,117 +113,11 @@ class _Maker:
         if self._adopt and self._cluster.exists:
             goal.release = find_release(self._cluster, f"{namespace or 'default'}/{release_name}")
         if item["chart"]:
-            goal.revision = self._with_chart(item, goal, revision, head, folder)
+            goal.revision = self._charts.with_chart(item, goal, revision, head, folder)
         return goal
 
-    def _with_chart(self, item: Item, goal: Goal, revision: Revision, head: Head, folder: Path) -> Revision:
-        pointer = dig(head.journal, "pending") or head.current or head.spare
-        earlier = self._record.revision_if_whole(pointer) if self._record else None
-        if earlier and self._cluster.exists:
-            self._cluster.prefetch(manifest.ref for manifest in earlier.objects)
-        installed = dig(head.current, "version") or (goal.release.version if goal.release else "")
-        leader = dig(getattr(self._heads.get(item["version_from"]), "current", None), "version")
-        options = (item, revision, earlier, bool(head.current or goal.release))
-        made = self._render(*options, private_dir(folder / "chosen"), installed or leader or "")
-        if not installed and (installed := self._labelled_version(made)) and not item["version"]:
-            made = self._render(*options, private_dir(folder / "found"), installed)
-        check_step(installed, made.version, item["max_minor_step"])
-
-        notes = support_warnings(
-            made.version, self._cluster.discovery.version.get("gitVersion", ""), item["kubernetes_versions"]
-        )
-        if made.note.expires and made.note.expires < (datetime.now(UTC) + _EXPIRY_NOTICE).date().isoformat():
-            notes.append(f"a generated certificate expires on {made.note.expires}; run once with rotate_secrets: true.")
-        self._findings.warnings += [f"{goal.name}: {note}" for note in notes]
-        follows_pin = not item["version"] and not Path(item["chart"]).is_absolute()
-        if installed and follows_pin and is_newer(item["default_version"] or "", made.version):
-            goal.newer_version = item["default_version"]
-        return made
-
-    def _labelled_version(self, revision: Revision) -> str:
-        """Another version of the chart than the one rendered, if the labels of unrecorded live objects show one."""
-        lasting = [
-            manifest
-            for manifest in revision.rendered
-            if label(manifest.obj, "helm.sh/chart") and not manifest.ref.is_crd
-        ]
-        self._cluster.prefetch(manifest.ref for manifest in lasting)
-        for manifest in lasting:
-            found = label(self._live(manifest.ref), "helm.sh/chart")
-            match = re.fullmatch(rf"{re.escape(revision.chart)}-(v?\d+\.\d+\.\d+.*)", found)
-            if match and not same_version(version := match[1].replace("_", "+"), revision.version):
-                return version
-        return ""
-
-    def _live(self, ref: Ref) -> Json | None:
-        try:
-            return self._cluster.seen(ref)
-        except UnreachableError:
-            raise
-        except SlipwayError:
-            return None  # The comparison reports it.
-
-    def _render(
-        self, item: Item, revision: Revision, earlier: Revision | None, exists: bool, folder: Path, installed: str
-    ) -> Revision:
-        values = layered_values(item)
-        chart = fetch(item, folder, installed=installed, pinned=item["default_version"] or "")
-        values = merge(*(nested(path, chart.version) for path in item["version_values"]), values)
-        release = Release(revision.release_name, revision.namespace or "default", chart, values)
-        discovery, online = self._cluster.discovery, self._cluster.exists
-        capabilities = Capabilities(self._cluster.client if online else None, discovery.version, discovery.resources)
-        if release.traits.tests_apis:
-            capabilities = capabilities.plus([*self._brought_by_needs(revision.name), *_brings(revision)])
-        if release.traits.looks_up and not online:
-            self._findings.unchecked.append(
-                f"{revision.name}: its chart uses lookup, which finds nothing without a cluster"
-            )
-        secrets = sorted(map(str, item["secret_values"].values()))
-        revision = replace(revision, chart=chart.name, version=chart.version, secrets=secrets)
-
-        same_inputs = earlier is not None and earlier.note.inputs == release.inputs
-        if earlier and same_inputs and not item["rotate_secrets"] and self._still_holds(earlier, release, capabilities):
-            return replace(revision, rendered=earlier.rendered, note=earlier.note)
-        is_upgrade = exists and (earlier.note.is_upgrade if earlier and same_inputs else True)
-        rendering = render(release, capabilities, is_upgrade=is_upgrade)
-        sources = (
-            Earlier(self._live, earlier.rendered, earlier.note.tokens, same_inputs) if earlier else Earlier(self._live)
-        )
-        kept = keep_generated(rendering.manifests, rendering.slots, Earlier() if item["rotate_secrets"] else sources)
-        remember(kept.tokens)
-        if item["rotate_secrets"] and not rendering.slots:
-            self._findings.warnings.append(
-                f"{revision.name}: rotate_secrets found nothing to rotate. "
-                "A chart that reads its Secret back with lookup generates a new one only once that is deleted."
-            )
-        if kept.renewed:
-            self._findings.warnings.append(
-                f"{revision.name}: the earlier generated values are incomplete or no longer fit, "
-                f"so they are replaced together in {', '.join(map(str, kept.renewed))}."
-            )
-        note = RenderNote(
-            inputs=release.inputs,
-            is_upgrade=is_upgrade,
-            capabilities=capabilities.plus(resources_of(manifest.obj for manifest in kept.manifests)).seen_by(release),
-            lookups=rendering.lookups,
-            shape=digest([manifest.obj for manifest in blanked(rendering.manifests, rendering.slots)]),
-            random_names=any(slot.path == ("metadata", "name") for slot in rendering.slots),
-            tokens=kept.tokens,
-            expires=expiry(kept.tokens),
-        )
-        return replace(revision, rendered=kept.manifests, note=note)
-
-    def _still_holds(self, earlier: Revision, release: Release, capabilities: Capabilities) -> bool:
-        """Whether helm would render what was recorded, given the same inputs."""
-        own = resources_of(manifest.obj for manifest in earlier.rendered)
-        secrets = [manifest for manifest in earlier.rendered if is_secret(manifest.obj) and earlier.note.tokens]
-        edited = any(
-            dig(self._live(secret.ref), "data", key, default=value) != value
-            for secret in secrets
-            for key, value in (secret.obj.get("data") or {}).items()
-        )
-        same_cluster = capabilities.plus(own).seen_by(release) == earlier.note.capabilities
-        return same_cluster and not edited and lookups_hold(self._cluster.client, earlier.note.lookups)
+    def _coming(self, revision: Revision) -> list[Resource]:
+        return [*self._brought_by_needs(revision.name), *_brings(revision)]
 
     def _brought_by_needs(self, name: str) -> Iterator[Resource]:
         for need in (need for need in self._needs[name] if need in self._needs):

@@ -1,16 +1,16 @@
-"""What is special about certain kinds: their order, their protection and their pods."""
+"""What is special about certain kinds: their order and their protection."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from itertools import groupby
 from typing import TypeVar
 
-from .._base.data import Json, dig
+from .._base.data import Json
 from .._kube.builtin import CLUSTER_SCOPED
 from .._kube.objects import Ref, annotation
 
-__all__ = ["containers", "in_stages", "is_custom", "protection", "stage"]
+__all__ = ["in_stages", "is_custom", "protection", "stage"]
 
 _Item = TypeVar("_Item")
 
@@ -62,11 +62,3 @@ def protection(live: Json, purge: Collection[str]) -> str:
     if any(annotation(live, mark).strip() == "keep" for mark in _KEEP_MARKS) and "keep" not in purge:
         return "it is marked keep, and deleted only with purge: [keep]"
     return ""
-
-
-def containers(obj: Json) -> Iterator[Json]:
-    """The containers of a pod, or of the pod template of any kind."""
-    for path in (("spec",), ("spec", "template", "spec"), ("spec", "jobTemplate", "spec", "template", "spec")):
-        for key in ("initContainers", "containers"):
-            if isinstance(listed := dig(obj, *path, key), list):
-                yield from (item for item in listed if isinstance(dig(item, "image"), str))

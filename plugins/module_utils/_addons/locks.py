@@ -35,9 +35,8 @@ class LostLockError(SlipwayError):
 def _process_space() -> str:
     """What two processes share exactly if each can see the other's id. Empty where that cannot be known."""
     try:
-        return digest([Path("/proc/sys/kernel/random/boot_id").read_text(), str(Path("/proc/self/ns/pid").readlink())])[
-            -16:
-        ]
+        boot, namespace = Path("/proc/sys/kernel/random/boot_id").read_text(), Path("/proc/self/ns/pid").readlink()
+        return digest([boot, str(namespace)])[-16:]
     except OSError:
         return ""
 

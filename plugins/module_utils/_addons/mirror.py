@@ -8,27 +8,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
-
-from .._base.data import Json, dig, digest, merge
+from .._base.data import Json, dig, digest
 from .._base.errors import InputError, SlipwayError
 from .._base.files import holds, private_dir, read_bytes, scratch_dir, write_file
 from .._base.masking import scrub
 from .._base.progress import report
-from .._base.yaml_text import load_mapping
 from .._helm.chart import Chart
-from .._helm.fetch import MIRROR_FORMAT, MIRROR_INDEX, fetch
+from .._helm.fetch import fetch
+from .._helm.mirror_index import MIRROR_INDEX, is_whole, read_index
 from .._helm.program import helm
-from .._helm.render import Capabilities, Release, render
-from .._helm.values import layered_values, nested
+from .._helm.render import Capabilities, render
+from .._helm.values import layered_values
 from .._kube.client import in_parallel
+from .._kube.images import images_of
 from .._kube.manifests import from_inputs
-from .kinds import containers
-from .spec import ADDON_SPEC, check_items
+from .charts import Item, release_for
+from .spec import check_items
 
 __all__ = ["mirror"]
 
-Item = Mapping[str, Any]
 
 _IMAGE_LIST = "images.txt"
 _PUBLIC = 0o644
@@ -50,10 +48,8 @@ class _Found:
 def mirror(params: Mapping[str, Any], *, check: bool) -> Json:
     """A mirror only grows, so that several clusters can share it and an older version stays at hand."""
     dest = Path(params["dest"])
-    index = _index(dest)
-    check_items(params["addons"])
-    typed = (ArgumentSpecValidator(ADDON_SPEC).validate(item).validated_parameters for item in params["addons"])
-    items = [item for item in typed if item["state"] == "present"]
+    index = read_index(dest)
+    items = [item for item in check_items(params["addons"]) if item["state"] == "present"]
     if moved := [item["name"] for item in items if item["image_registry"]]:
         raise InputError(
             f"{moved[0]} has an image_registry, but the mirror must list the images where they are now.",
@@ -80,21 +76,6 @@ def mirror(params: Mapping[str, Any], *, check: bool) -> Json:
     return {"changed": bool(written), "dest": str(dest), "charts": charts, "images": images, "written": written}
 
 
-def _index(dest: Path) -> Json:
-    empty = {"format": MIRROR_FORMAT, "charts": {}, "origins": {}, "images": []}
-    if not (dest / MIRROR_INDEX).exists():
-        return empty
-    held = load_mapping(dest / MIRROR_INDEX)
-    if held.get("format") != MIRROR_FORMAT:
-        message = f"{dest / MIRROR_INDEX} has format {held.get('format')}, not {MIRROR_FORMAT}."
-        raise InputError(message, hint="Update Slipway.")
-    return {**empty, **held}
-
-
-def _is_whole(dest: Path, index: Json, file: str) -> bool:
-    return (dest / file).is_file() and index["charts"].get(file) == digest(read_bytes(dest / file))
-
-
 def _find(item: Item, dest: Path, index: Json, folder: Path, capabilities: Capabilities) -> _Found:
     try:
         objects = [manifest.obj for manifest in from_inputs(item["manifests"])]
@@ -103,7 +84,7 @@ def _find(item: Item, dest: Path, index: Json, folder: Path, capabilities: Capab
         origin = scrub("/".join(filter(None, (item["repo"], item["chart"]))))
         remote = "://" in origin
         file = f"{item['chart'].rpartition('/')[2]}-{item['version'] or item['default_version']}.tgz"
-        if index["origins"].get(file) == origin and _is_whole(dest, index, file):
+        if index["origins"].get(file) == origin and is_whole(dest / file, index):
             chart = Chart(dest / file)
         else:
             report(f"{item['name']}: reading {origin}")
@@ -127,17 +108,15 @@ def _packed(chart: Chart, folder: Path, *, version: str | None) -> Chart:
 
 
 def _rendered(item: Item, chart: Chart, capabilities: Capabilities) -> list[Json]:
-    values = merge(*(nested(path, chart.version) for path in item["version_values"]), layered_values(item))
-    release = Release(item["release_name"] or item["name"], item["namespace"] or "default", chart, values)
-    manifests = render(release, capabilities, is_upgrade=False).manifests
+    manifests = render(release_for(item, chart, layered_values(item)), capabilities, is_upgrade=False).manifests
     return [
         manifest.obj for manifest in manifests if not manifest.events or (item["hooks"] and manifest.events != {"test"})
     ]
 
 
 def _images(objects: Sequence[Json]) -> Iterator[str]:
+    yield from images_of(objects)
     for obj in objects:
-        yield from (container["image"] for container in containers(obj) if container["image"] != "auto")
         # Istio's proxy is in no pod template: the injector adds it, and puts it in place of a gateway's `auto`.
         if obj["kind"] == "ConfigMap" and obj["metadata"]["name"].startswith("istio-sidecar-injector"):
             shared = dig(json.loads(dig(obj, "data", "values", default="{}")), "global", default={})
@@ -153,7 +132,7 @@ def _new_archives(found: Sequence[_Found], dest: Path, index: Json) -> dict[str,
     for one in found:
         if not one.archive:
             continue
-        if one.file not in contents and _is_whole(dest, index, one.file):
+        if one.file not in contents and is_whole(dest / one.file, index):
             contents[one.file] = Chart(dest / one.file).digest
         data = read_bytes(one.archive.path)
         if one.file in contents:

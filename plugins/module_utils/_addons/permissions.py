@@ -43,10 +43,10 @@ def check_permissions(scope: Scope) -> None:
 
 
 def _needed(scope: Scope) -> Iterator[tuple[Right, tuple[str, bool]]]:
-    coming = {(item.group, item.kind): item for item in resources_of(crd.obj for crd in scope.definitions.values())}
+    coming = {item.group_kind: item for item in resources_of(crd.obj for crd in scope.definitions.values())}
 
     def rights(who: str, ref: Ref, *verbs: str, required: bool = True) -> Iterator[tuple[Right, tuple[str, bool]]]:
-        if resource := scope.cluster.discovery.any_version(ref) or coming.get((ref.group, ref.kind)):
+        if resource := scope.cluster.discovery.any_version(ref) or coming.get(ref.group_kind):
             yield from (
                 ((verb, ref.group, resource.plural, ref.namespace), (f"{who}: {ref}", required)) for verb in verbs
             )
@@ -57,10 +57,7 @@ def _needed(scope: Scope) -> Iterator[tuple[Right, tuple[str, bool]]]:
             yield from rights(addon.name, step.ref, "delete", required=False)
     for addon in scope.addons:
         for step in addon.writes:
-            tried = (
-                step.ref.namespace not in scope.new_namespaces
-                and (step.ref.group, step.ref.kind) not in scope.redefined
-            )
+            tried = step.ref.namespace not in scope.new_namespaces and step.ref.group_kind not in scope.redefined
             yield from rights(addon.name, step.ref, *(() if tried else ("get", "create", "patch")))
             yield from rights(addon.name, step.ref, *(("delete",) if step.action == "replace" else ()))
         for step in (step for step in addon.removals if step.action == "delete"):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from .._base.data import Json, digest
 from .._kube.manifests import Manifest
@@ -98,6 +99,11 @@ class AddonPlan:
             or self.before
             or Revision(self.name, self.head.role, self.head.namespace, self.head.needs)
         )
+
+    @cached_property
+    def recorded(self) -> dict[Ref, Json]:
+        """The objects as they were last applied."""
+        return {manifest.ref: manifest.obj for manifest in self.before.objects} if self.before else {}
 
     @property
     def writes(self) -> list[Step]:

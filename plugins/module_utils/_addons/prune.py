@@ -12,8 +12,8 @@ from .._kube.errors import ApiError
 from .apply import write_step
 from .cluster import Cluster
 from .kinds import in_stages, is_custom, protection
+from .ownership import is_ours
 from .plan import AddonPlan, Step
-from .removal import is_ours
 
 __all__ = ["prune", "prune_namespaces"]
 

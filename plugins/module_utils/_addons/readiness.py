@@ -9,8 +9,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from .._base.data import Json, dig
+from .._kube.manifests import HOOK
+from .._kube.objects import annotation, condition
 
-__all__ = ["Verdict", "addresses", "condition", "verdict"]
+__all__ = ["Verdict", "addresses", "is_observed", "verdict"]
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,6 @@ def _waiting(reason: str) -> Verdict:
     return Verdict("waiting", reason)
 
 
-def condition(obj: Json, name: str) -> Json:
-    listed = dig(obj, "status", "conditions", default=[])
-    return next((item for item in listed if dig(item, "type") == name), {}) if isinstance(listed, list) else {}
-
-
 def _is(obj: Json, name: str) -> bool:
     return condition(obj, name).get("status") == "True"
 
@@ -44,6 +41,11 @@ def _explain(obj: Json, name: str) -> str:
     found = condition(obj, name)
     detail = ": ".join(str(found[key]) for key in ("reason", "message") if found.get(key))
     return f"{name} is {found.get('status', 'not reported yet')}" + (f" ({detail})" if detail else "")
+
+
+def is_observed(workload: Json) -> bool:
+    """Whether its controller has seen its latest change."""
+    return bool(dig(workload, "status", "observedGeneration") == workload["metadata"]["generation"])
 
 
 def verdict(obj: Json | None, conditions: Mapping[str, str]) -> Verdict:
@@ -88,9 +90,8 @@ def _deployment(obj: Json) -> Verdict:
     counted = _counts(
         obj, _replicas(obj), updated="updatedReplicas", ready="readyReplicas", available="availableReplicas"
     )
-    if counted == _READY and dig(obj, "status", "replicas", default=0) > dig(
-        obj, "status", "updatedReplicas", default=0
-    ):
+    running, updated = (dig(obj, "status", name, default=0) for name in ("replicas", "updatedReplicas"))
+    if counted == _READY and running > updated:
         counted = _waiting("old pods still run, because the new ones are not available")
     if counted != _READY and condition(obj, "Progressing").get("reason") == "ProgressDeadlineExceeded":
         return Verdict("failed", f"{counted.reason}, and its progress deadline has passed")
@@ -125,9 +126,7 @@ def _pod(obj: Json) -> Verdict:
     phase = dig(obj, "status", "phase", default="Pending")
     if phase == "Failed":
         return Verdict("failed", "it has failed")
-    finishes = dig(obj, "spec", "restartPolicy", default="Always") != "Always" and dig(
-        obj, "metadata", "annotations", "helm.sh/hook"
-    )
+    finishes = dig(obj, "spec", "restartPolicy", default="Always") != "Always" and annotation(obj, HOOK)
     return _READY if phase == "Succeeded" or (_is(obj, "Ready") and not finishes) else _waiting(f"it is {phase}")
 
 

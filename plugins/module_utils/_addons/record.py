@@ -15,7 +15,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from .._base.data import Json, dig
-from .._base.errors import InputError, SlipwayError
+from .._base.errors import SlipwayError
+from .._base.stored import require_format
 from .._kube.client import Client, in_parallel
 from .._kube.errors import ApiError
 from .._kube.objects import Ref, annotation, label
@@ -58,12 +59,8 @@ def unpack_refs(packed: Iterable[list[str]]) -> list[Ref]:
 
 
 def check_format(obj: Json) -> None:
-    if (found := annotation(obj, FORMAT_MARK)) != str(FORMAT):
-        raise InputError(
-            f"The record {obj['metadata']['namespace']}/{obj['metadata']['name']} has format {found or 'none'}, "
-            f"and this Slipway reads format {FORMAT}.",
-            hint="Update the collection.",
-        )
+    metadata = obj["metadata"]
+    require_format(annotation(obj, FORMAT_MARK), FORMAT, f"The record {metadata['namespace']}/{metadata['name']}")
 
 
 @dataclass

@@ -8,31 +8,18 @@ from dataclasses import replace
 from .._base.data import Json, dig
 from .._base.errors import SlipwayError
 from .._kube.errors import UnreachableError
-from .._kube.objects import Ref, annotation, label
-from .compare import CREATED_MARK
+from .._kube.objects import Ref, annotation
 from .fields import entries, manager_for, owned
 from .kinds import protection
+from .ownership import CREATED_MARK, is_ours
 from .plan import AddonPlan, Step
 from .record import unpack_refs
-from .releases import is_release_secret, release_of
-from .revision import OWNER_LABEL
+from .releases import is_release_secret
 from .scope import Scope
 
-__all__ = ["PRUNE_OFF", "is_ours", "plan_removals"]
+__all__ = ["PRUNE_OFF", "plan_removals"]
 
 PRUNE_OFF = "prune is off"
-
-
-def is_ours(live: Json, addon: AddonPlan) -> bool:
-    """A record alone never justifies a deletion: the object must still say that it is this add-on's."""
-    if dig(live, "metadata", "ownerReferences") and not label(live, OWNER_LABEL):
-        return False
-    if Ref.of(live).is_namespace:
-        return bool(owned(live, manager_for(addon.name, Ref.of(live))))
-    adopted = addon.goal.release.key if addon.goal.release else addon.head.adopted
-    return label(live, OWNER_LABEL) == addon.name or (
-        not label(live, OWNER_LABEL) and release_of(live) == adopted != ""
-    )
 
 
 def plan_removals(scope: Scope, addon: AddonPlan, *, prune: bool) -> list[Step]:
@@ -83,7 +70,7 @@ def _still_needed(scope: Scope, live: Json, purge: Sequence[str]) -> str:
     ref = Ref.of(live)
     if ref.is_crd:
         served = (live["spec"]["group"], live["spec"]["names"]["kind"])
-        used = any((item.group, item.kind) == served for item in (*scope.wanted, *scope.elsewhere()))
+        used = any(item.group_kind == served for item in (*scope.wanted, *scope.elsewhere()))
         return "another add-on has objects of its kind" if used else ""
     if not ref.is_namespace:
         return ""

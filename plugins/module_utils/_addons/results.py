@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from .._base.data import Json, dig
 from .._base.masking import scrub
@@ -15,7 +15,7 @@ from .plan import AddonPlan, Plan, Step
 from .readiness import addresses
 from .record import unpack_refs
 
-__all__ = ["change", "changes", "describe", "refresh"]
+__all__ = ["change", "describe", "refresh", "service_addresses"]
 
 _FIELDS_SHOWN = 30
 
@@ -51,7 +51,7 @@ def _steps(plan: Plan) -> Iterator[tuple[AddonPlan, Step]]:
         )
 
 
-def changes(plan: Plan) -> list[Json]:
+def _changes(plan: Plan) -> list[Json]:
     return [change(addon.name, step) for addon, step in _steps(plan)]
 
 
@@ -62,13 +62,18 @@ def _diff(addon: AddonPlan, step: Step) -> Json:
     return {"before_header": header, "after_header": header, "before": before, "after": after}
 
 
+def service_addresses(cluster: Cluster, steps: Iterable[Step]) -> list[Json]:
+    return [
+        {"namespace": step.ref.namespace, "name": step.ref.name, "address": address}
+        for step in steps
+        if step.ref.kind == "Service" and dig(step.desired, "spec", "type") == "LoadBalancer"
+        for address in addresses(cluster.seen(step.ref))
+    ]
+
+
 def _summary(cluster: Cluster, addon: AddonPlan, changed: bool) -> Json:
     revision, present = addon.revision, addon.goal.revision is not None
-    services = [
-        step.ref
-        for step in addon.steps
-        if step.ref.kind == "Service" and dig(step.desired, "spec", "type") == "LoadBalancer"
-    ]
+
     running = (*addon.hooks("pre"), *addon.hooks("post"))
     return {
         "name": addon.name,
@@ -82,11 +87,7 @@ def _summary(cluster: Cluster, addon: AddonPlan, changed: bool) -> Json:
         "changed": changed,
         "objects": len(addon.steps),
         "images": revision.images if present else [],
-        "addresses": [
-            {"namespace": ref.namespace, "name": ref.name, "address": address}
-            for ref in services
-            for address in addresses(cluster.seen(ref))
-        ],
+        "addresses": service_addresses(cluster, addon.steps),
         "skipped_hooks": [
             {**hook.ref.as_result(), "events": sorted(hook.events)} for hook in revision.hooks if hook not in running
         ],
@@ -98,7 +99,7 @@ def _summary(cluster: Cluster, addon: AddonPlan, changed: bool) -> Json:
 
 def describe(cluster: Cluster, plan: Plan, *, diff: bool) -> Json:
     """Call this before the plan is carried out, which changes what its record says."""
-    listed = changes(plan)
+    listed = _changes(plan)
     busy = {addon.name for addon in plan.addons if addon.has_work}
     changed = {entry["addon"] for entry in listed if entry["addon"] in busy}
     named = {addon.name for addon in plan.addons}

@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
-from .._base.data import Json, dig, digest, merge, plain
+from .._base.data import Json, dig, digest, label_text, merge, plain
 from .._base.masking import remember
+from .._kube.images import containers, images_of, in_registry
 from .._kube.manifests import Manifest
-from .kinds import containers
 
 __all__ = ["OWNER_LABEL", "Policy", "RenderNote", "Revision"]
 
@@ -79,10 +79,7 @@ class Revision:
         own = [manifest for manifest in self._finished if not manifest.events]
         if not self.namespace:
             return own
-        labels = {
-            key: str(value).lower() if value is True else str(value)
-            for key, value in self.policy.namespace_labels.items()
-        }
+        labels = {key: label_text(value) for key, value in self.policy.namespace_labels.items()}
         metadata = {"name": self.namespace, **({"labels": labels} if labels else {})}
         namespace = Manifest({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}, "")
         for manifest in (manifest for manifest in own if manifest.ref == namespace.ref):
@@ -104,7 +101,7 @@ class Revision:
         obj = manifest.obj
         if self.policy.image_registry and any(containers(obj)):
             for container in containers(obj := plain(obj)):
-                container["image"] = _moved(container["image"], self.policy.image_registry.rstrip("/"))
+                container["image"] = in_registry(container["image"], self.policy.image_registry)
         ttl = dig(obj, "spec", "ttlSecondsAfterFinished")
         if manifest.ref.kind == "Job" and isinstance(ttl, int) and 0 <= ttl < _LEAST_JOB_SECONDS:
             obj = merge(obj, {"spec": {"ttlSecondsAfterFinished": _LEAST_JOB_SECONDS}})
@@ -114,7 +111,7 @@ class Revision:
     @cached_property
     def images(self) -> list[str]:
         running = [*self.objects, *(hook for hook in self.hooks if self.policy.hooks and "test" not in hook.events)]
-        return sorted({container["image"] for manifest in running for container in containers(manifest.obj)} - {"auto"})
+        return sorted(images_of(manifest.obj for manifest in running))
 
     @cached_property
     def content(self) -> str:
@@ -141,13 +138,3 @@ class Revision:
         remember([stored["secrets"], stored["note"]["tokens"]])
         listed = {key: [Manifest(obj, source) for source, obj in stored[key]] for key in ("rendered", "given")}
         return cls(**{**stored, **listed, "policy": Policy(**stored["policy"]), "note": RenderNote(**stored["note"])})
-
-
-def _moved(image: str, registry: str) -> str:
-    """`image` in `registry`, under the same path. Istio's injector replaces the image `auto` itself."""
-    if image == "auto" or image.startswith(f"{registry}/"):
-        return image
-    first, slash, rest = image.partition("/")
-    if slash and ("." in first or ":" in first or first == "localhost"):
-        return f"{registry}/library/{rest}" if first == "docker.io" and "/" not in rest else f"{registry}/{rest}"
-    return f"{registry}/{image}" if slash else f"{registry}/library/{image}"

@@ -12,6 +12,7 @@ from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 from .._base.data import Json
 from .._base.errors import InputError, bullet_list
 from .._helm.options import CHART_SPEC
+from .._kube.objects import DNS_LABEL
 
 __all__ = ["ADDON_SPEC", "RECORD_SPEC", "RUN_SPEC", "check_graph", "check_items", "dependency_order"]
 
@@ -87,7 +88,6 @@ RUN_SPEC: Json = {
     "rename_cluster": {"type": "bool", "default": False},
 }
 
-_LABEL = re.compile(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")
 _CHART_ONLY = ("repo", "version", "values", "values_files", "secret_values")
 
 
@@ -132,7 +132,7 @@ def check_graph(items: Sequence[Mapping[str, Any]]) -> None:
         if name in absent:
             continue
         for option in ("name", "namespace"):
-            if item.get(option) and not _LABEL.fullmatch(item[option]):
+            if item.get(option) and not re.fullmatch(DNS_LABEL, item[option]):
                 problems.append(f"{name}: {option} must be at most 63 lowercase letters, digits and hyphens")
         if not item.get("chart"):
             problems += [f"{name}: {option} needs a chart" for option in _CHART_ONLY if item.get(option)]

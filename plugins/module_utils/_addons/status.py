@@ -11,13 +11,13 @@ from .._base.errors import SlipwayError, bullet_list
 from .._base.masking import scrub_all
 from .._kube.client import Client
 from .cluster import Cluster
+from .drift import drift_text
 from .history import select
 from .identity import read_identity
 from .plan import AddonPlan, Findings, Goal
 from .planner import make_plan
-from .readiness import addresses
 from .record import Head, Record, unpack_refs
-from .results import change
+from .results import change, service_addresses
 from .waiting import health
 
 __all__ = ["status"]
@@ -39,15 +39,10 @@ def status(client: Client, params: Mapping[str, Any]) -> Json:
         "cluster": asdict(read_identity(record)),
         "warnings": [*record.warnings, *(f"No add-on or role named {name} is recorded." for name in unknown)],
     }
-    drift = [f"{entry['addon']}: {_line(entry)}" for addon in addons for entry in addon["drift"]]
+    drift = [f"{entry['addon']}: {drift_text(entry)}" for addon in addons for entry in addon["drift"]]
     if params["fail_on_drift"] and drift:
         raise SlipwayError(f"The cluster has drifted from its record:\n{bullet_list(drift)}", result=result)
     return result
-
-
-def _line(entry: Json) -> str:
-    what = "is missing" if entry["action"] == "create" else f"differs in {', '.join(entry['fields'])}"
-    return f"{entry['kind']} {'/'.join(filter(None, (entry['namespace'], entry['name'])))} {what}"
 
 
 def _describe(cluster: Cluster, head: Head, plan: AddonPlan | None, findings: Findings, *, objects: bool) -> Json:
@@ -64,12 +59,7 @@ def _describe(cluster: Cluster, head: Head, plan: AddonPlan | None, findings: Fi
         "chart": dig(head.current, "chart", default=""),
         "version": dig(head.current, "version", default=""),
         "images": plan.revision.images if plan else [],
-        "addresses": [
-            {"namespace": step.ref.namespace, "name": step.ref.name, "address": address}
-            for step in steps
-            if step.ref.kind == "Service"
-            for address in addresses(step.live)
-        ],
+        "addresses": service_addresses(cluster, steps),
         "healthy": not problems,
         "problems": scrub_all(problems),
         "drift": [change(head.name, step) for step in steps if step.action != "none"],

@@ -7,11 +7,12 @@ from typing import Any
 
 from .._base.data import Json, digest
 from .._base.deadline import Deadline
-from .._base.errors import InputError, SlipwayError, bullet_list
-from .._base.masking import scrub, scrub_all
+from .._base.errors import InputError, SlipwayError
+from .._base.masking import scrub
 from .._kube.client import Client, in_parallel
 from .apply import Applier
 from .cluster import Cluster
+from .failures import rolled_back, unfinished
 from .hooks import run_hooks
 from .identity import Identity, read_identity, wanted_identity, write_identity
 from .journal import Journal, new_run_id
@@ -20,7 +21,7 @@ from .plan import AddonPlan, Findings, GoalSource, Plan
 from .planner import make_plan, refuse_problems
 from .prune import prune, prune_namespaces
 from .record import Head, Record
-from .results import change, describe, refresh
+from .results import describe, refresh
 from .undo import undo
 from .waiting import awaited, health, wait_until_ready
 
@@ -175,7 +176,6 @@ class Transaction:
         self, failure: SlipwayError, busy: list[AddonPlan], journal: Journal, locks: Locks
     ) -> SlipwayError:
         keep = self._params["on_failure"] == "keep"
-        result: Json = {"diagnosis": scrub(str(failure))}
         try:
             # If the server is what has failed, a rollback would only wait out a second timeout.
             self._cluster.client.deadline = Deadline(_PROBE_SECONDS)
@@ -190,35 +190,9 @@ class Transaction:
             }
             in_parallel(lambda addon: journal.abandon(addon, whole.get(addon.name)), busy)
         except SlipwayError as error:
-            return SlipwayError(
-                f"{failure}\nThe run could not be {'recorded' if keep else 'rolled back'}: {error.message}",
-                hint=_UNFINISHED,
-                result=result,
-            )
-        if not outcome:
-            return SlipwayError(
-                f"{failure}\nAll was left as it is (on_failure: keep).", hint=_UNFINISHED, result=result
-            )
-
-        undone = [change(name, step) for name, steps in outcome.steps.items() for step in steps]
-        retained = sorted(
-            {str(step.ref) for steps in outcome.steps.values() for step in steps if step.action == "retain"}
+            return unfinished(failure, f"The run could not be {'recorded' if keep else 'rolled back'}: {error.message}")
+        return (
+            rolled_back(failure, outcome)
+            if outcome
+            else unfinished(failure, "All was left as it is (on_failure: keep).")
         )
-        errors = [f"{name}: {text}" for name, texts in outcome.errors.items() for text in texts]
-        names = ", ".join(outcome.steps)
-        lines = [
-            str(failure),
-            f"The rollback is incomplete:\n{bullet_list(errors)}"
-            if errors
-            else f"Rolled back: {names or 'nothing had been written'}.",
-        ]
-        lines += [f"Retained: {', '.join(retained)}."] if retained else []
-        lines += [f"After the rollback: {text}" for text in outcome.unready]
-        result.update(
-            changed=bool(errors or retained), rolled_back=not errors, rollback=undone, rollback_errors=scrub_all(errors)
-        )
-        result.update({} if errors else {"changes": []})
-        return SlipwayError("\n".join(lines), hint=_UNFINISHED if errors else "", result=result)
-
-
-_UNFINISHED = "Run again to finish the change, or roll back with playbooks/rollback.yml (addons_rollback)."

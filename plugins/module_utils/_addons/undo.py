@@ -11,14 +11,14 @@ from .._base.deadline import Deadline
 from .._base.errors import SlipwayError
 from .._base.progress import report
 from .._kube.errors import ApiError
-from .._kube.objects import Ref, content, label
+from .._kube.objects import Ref, condition, content, label
 from .cluster import Cluster
-from .diagnosis import pods_of
+from .diagnosis import is_outdated, pods_of
 from .fields import entries, manager_for, owned, project
 from .kinds import in_stages, is_custom, protection
 from .locks import LostLockError
 from .plan import AddonPlan, Step
-from .readiness import condition
+from .readiness import is_observed
 from .record import pack_refs, unpack_refs
 from .revision import OWNER_LABEL
 from .waiting import wait_until_ready
@@ -154,14 +154,13 @@ def _restore(cluster: Cluster, addon: AddonPlan, ref: Ref, entry: Json) -> Step 
 
 def _unstick(cluster: Cluster, refs: Sequence[Ref]) -> None:
     """A StatefulSet waits for a broken pod for ever, even after its template has been put back."""
-    for ref in (ref for ref in refs if (ref.group, ref.kind) == ("apps", "StatefulSet")):
-        while (live := cluster.read(ref)) and dig(live, "status", "observedGeneration") != live["metadata"][
-            "generation"
-        ]:
+    for ref in (ref for ref in refs if ref.group_kind == ("apps", "StatefulSet")):
+        while (live := cluster.read(ref)) and not is_observed(live):
             if not cluster.pause(0.2):
                 return
+        if not live:
+            continue
         with contextlib.suppress(ApiError):
-            for pod in pods_of(cluster.client, live) if live else ():
-                stale = label(pod, "controller-revision-hash") != dig(live, "status", "updateRevision")
-                if stale and condition(pod, "Ready").get("status") != "True":
+            for pod in pods_of(cluster.client, live):
+                if is_outdated(pod, live) and condition(pod, "Ready").get("status") != "True":
                     cluster.delete({"apiVersion": "v1", "kind": "Pod", **pod})

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import datetime
 import hashlib
 import json
 import re
 from collections.abc import Mapping
 from typing import Any
 
-__all__ = ["Json", "canonical", "dig", "digest", "merge", "plain", "split_path"]
+__all__ = ["Json", "canonical", "dig", "digest", "label_text", "merge", "plain", "split_path", "version_numbers"]
 
 Json = dict[str, Any]
 
@@ -43,10 +44,27 @@ def merge(*layers: Mapping[str, Any]) -> Json:
 
 
 def plain(value: Any) -> Any:
-    """A copy made of JSON's types alone. Ansible's YAML reader turns some text into dates, which become text again."""
-    return json.loads(json.dumps(value, default=lambda date: date.isoformat().replace("+00:00", "Z")))
+    """A copy made of JSON's types alone: without Ansible's lazy containers, vaulted text and dates."""
+    if isinstance(value, Mapping):
+        return {label_text(plain(key)): plain(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [plain(item) for item in value]
+    if isinstance(value, datetime.date):
+        return value.isoformat().replace("+00:00", "Z")
+    return value if value is None or isinstance(value, (str, int, float)) else str(value)
+
+
+def label_text(value: object) -> str:
+    """A scalar where only text is taken, spelt as in YAML and not as in Python."""
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def split_path(path: str) -> list[str]:
     """The keys of a dotted path, in which a backslash escapes a dot."""
     return [key.replace("\\.", ".") for key in re.split(r"(?<!\\)\.", path)]
+
+
+def version_numbers(version: object) -> tuple[int, ...]:
+    """The up to three numbers with which a version starts, for comparing."""
+    match = re.match(r"v?([0-9]{1,18}(\.[0-9]{1,18}){0,2})", str(version))
+    return tuple(map(int, match[1].split("."))) if match else ()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import contextlib
+import fcntl
 import os
 import stat
 import tempfile
@@ -12,9 +13,22 @@ from pathlib import Path
 
 from .errors import InputError, SlipwayError
 
-__all__ = ["MAX_FILE_BYTES", "decode", "holds", "private_dir", "read_bytes", "read_text", "scratch_dir", "write_file"]
+__all__ = [
+    "MAX_FILE_BYTES",
+    "YAML_SUFFIXES",
+    "decode",
+    "holds",
+    "locked",
+    "private_dir",
+    "read_bytes",
+    "read_text",
+    "scratch_dir",
+    "visible_files",
+    "write_file",
+]
 
 MAX_FILE_BYTES = 64 * 1024 * 1024
+YAML_SUFFIXES = (".yaml", ".yml", ".json")
 
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
 _MARKS = (
@@ -101,3 +115,26 @@ def write_file(path: str | Path, content: str | bytes, *, mode: int = 0o600) -> 
     except OSError as error:
         raise SlipwayError(f"Cannot write {path}: {error.strerror}.") from error
     return True
+
+
+def visible_files(folder: Path, suffixes: tuple[str, ...] = ("",)) -> list[Path]:
+    """The files below `folder` with one of these endings, in order, less hidden ones and editors' backups."""
+    inside = sorted(file.relative_to(folder) for file in folder.rglob("*") if file.is_file())
+    return [
+        folder / file
+        for file in inside
+        if file.name.lower().endswith(suffixes) and not file.name.endswith("~") and "/." not in f"/{file}"
+    ]
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """One process at a time. The lock is on the folder itself, so taking it writes nothing."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        # Some network file systems have no locks on folders.
+        with contextlib.suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

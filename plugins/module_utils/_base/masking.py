@@ -10,9 +10,13 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
 
-__all__ = ["MASK", "is_placeholder", "placeholder", "remember", "scrub", "scrub_all"]
+__all__ = ["MASK", "SECRET_NAME", "is_placeholder", "placeholder", "remember", "scrub", "scrub_all"]
 
 MASK = "********"
+#: Of settings and environment variables whose values are secrets.
+SECRET_NAME = re.compile(
+    r"secret(?!_suffix)|pass(word|wd|phrase)|_pass$|token|(access|api|private|encryption)_?key|conn_str", re.I
+)
 
 # Blanking "1" or "yes" everywhere would garble messages, and tell a reader what the secret is.
 _SHORTEST = 5

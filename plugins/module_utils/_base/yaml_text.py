@@ -222,5 +222,5 @@ def dump(values: Iterable[Any]) -> str:
     dumper: Any = type("Dumper", (getattr(yaml, "CSafeDumper", yaml.SafeDumper),), {})
     dumper.add_representer(str, represent_text)
     # Passing through JSON drops shared references, which would be written as anchors.
-    plain = json.loads(json.dumps(list(values)))
-    return str(yaml.dump_all(plain, Dumper=dumper, explicit_start=True, allow_unicode=True, width=10**6))
+    unshared = json.loads(json.dumps(list(values)))
+    return str(yaml.dump_all(unshared, Dumper=dumper, explicit_start=True, allow_unicode=True, width=10**6))

@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 
 from .._base.data import digest
 from .._base.errors import InputError
-from .._base.files import decode, read_bytes
+from .._base.files import YAML_SUFFIXES, decode, read_bytes
 from .._base.yaml_text import load
 from .._kube.manifests import Manifest, from_value
 
@@ -89,7 +89,7 @@ class Chart:
         return [
             manifest
             for name, data in self._files.items()
-            if _in_crds(name) and name.endswith((".yaml", ".yml", ".json"))
+            if _in_crds(name) and name.endswith(YAML_SUFFIXES)
             for document in load(decode(data, source=name), source=name)
             if isinstance(document.value, dict) and document.value.get("kind") == "CustomResourceDefinition"
             for manifest in from_value(document.value, source=name)

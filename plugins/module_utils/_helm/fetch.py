@@ -11,18 +11,15 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from .._base.data import dig, digest
 from .._base.errors import InputError, SlipwayError
-from .._base.files import private_dir, read_bytes, write_file
+from .._base.files import private_dir, write_file
 from .._base.masking import remember
-from .._base.yaml_text import load_mapping
 from .chart import Chart
+from .mirror_index import MIRROR_INDEX, is_whole, read_index
 from .program import helm
 
-__all__ = ["MIRROR_FORMAT", "MIRROR_INDEX", "fetch", "pull", "same_version"]
+__all__ = ["fetch", "same_version"]
 
-MIRROR_INDEX = "mirror.json"
-MIRROR_FORMAT = 1
 
 _EXACT = re.compile(r"v?\d+\.\d+\.\d+([-+]\S+)?")
 _PASSING = re.compile(r"timeout|connection reset|EOF|\b(429|50[0234])\b|TLS handshake", re.IGNORECASE)
@@ -43,7 +40,7 @@ def fetch(options: Mapping[str, Any], folder: Path, *, installed: str = "", pinn
     if repo and "://" not in repo:
         path = _in_folder(Path(repo).expanduser(), name, required=version or installed, preferred=pinned)
     elif repo or "://" in name or (not path.exists() and re.fullmatch(r"\w[\w-]*/\w[\w-]*", name)):
-        path = pull({**options, "version": version or installed or pinned}, folder)
+        path = _pull({**options, "version": version or installed or pinned}, folder)
     elif not path.exists():
         raise InputError(f"The chart {name} is no file or folder.", hint="For a chart in a repository, set repo.")
     chart = Chart(path)
@@ -70,22 +67,12 @@ def _in_folder(folder: Path, name: str, *, required: str, preferred: str) -> Pat
             f"{folder} holds neither {name}/ nor {name}-{required or preferred or '<version>'}.tgz.",
             hint=f"It has {', '.join(archives)}: set the version to use." if archives else "",
         )
-    _verify(archive)
+    if (index := folder / MIRROR_INDEX).exists() and not is_whole(archive, read_index(folder)):
+        raise InputError(f"{archive} does not have the digest that {index} records for it.", hint="Mirror it again.")
     return archive
 
 
-def _verify(archive: Path) -> None:
-    index = archive.with_name(MIRROR_INDEX)
-    if not index.exists():
-        return
-    listed = load_mapping(index)
-    if listed.get("format") != MIRROR_FORMAT:
-        raise InputError(f"{index} has format {listed.get('format')}, not {MIRROR_FORMAT}.", hint="Update Slipway.")
-    if dig(listed, "charts", archive.name) != digest(read_bytes(archive)):
-        raise InputError(f"{archive} does not have the digest that {index} records for it.", hint="Mirror it again.")
-
-
-def pull(options: Mapping[str, Any], folder: Path) -> Path:
+def _pull(options: Mapping[str, Any], folder: Path) -> Path:
     """Download a chart's archive into the private `folder`. Credentials reach helm in files there."""
     name, repo = options["chart"], (options.get("repo") or "").rstrip("/")
     reference = f"{repo}/{name}" if repo.startswith("oci://") else name

@@ -11,7 +11,7 @@ from difflib import SequenceMatcher
 from itertools import groupby, pairwise
 from typing import Any
 
-from .._base.data import Json
+from .._base.data import Json, plain
 from .._kube.manifests import Manifest
 from .certificates import is_pem
 
@@ -66,8 +66,8 @@ class Slot:
         pattern = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
         parts = re.split(f"({pattern})", text) if known else []
         # A token that may hold punctuation fits only if both texts were cut at the same punctuation.
-        plain = all(map(str.isalnum, [*parts[1::2], *self.tokens])) and len(parts[::2]) == len(self.literals)
-        if plain or _borders(parts[::2]) == _borders(self.literals):
+        alphanumeric = all(map(str.isalnum, [*parts[1::2], *self.tokens])) and len(parts[::2]) == len(self.literals)
+        if alphanumeric or _borders(parts[::2]) == _borders(self.literals):
             return parts[1::2]
         spans_lines = not any(self.literals) or any("\n" in token for token in self.tokens)
         match = re.fullmatch("(.+?)".join(map(re.escape, self.literals)), text, re.DOTALL if spans_lines else 0)
@@ -172,7 +172,7 @@ def _pieces(words: list[str], others: list[str]) -> Iterator[tuple[bool, str]]:
 
 def filled(manifests: Sequence[Manifest], values: Sequence[tuple[Slot, Any]]) -> list[Manifest]:
     """Copies of `manifests` with each slot set to its value."""
-    objects = {slot.index: json.loads(json.dumps(manifests[slot.index].obj)) for slot, _value in values}
+    objects = {slot.index: plain(manifests[slot.index].obj) for slot, _value in values}
     for slot, value in values:
         parent = objects[slot.index]
         for step in slot.path[:-1]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from .._base.data import Json, merge
 from .._base.errors import InputError
+from .._base.files import YAML_SUFFIXES, visible_files
 from .._base.yaml_text import load_mapping
 
 __all__ = ["TEMPLATE_SPEC", "Inputs", "expand"]
@@ -28,16 +29,11 @@ TEMPLATE_SPEC: Json = {
 
 
 def expand(names: Iterable[str], *, suffixes: tuple[str, ...] = ("",)) -> list[Path]:
-    """Files as given, and those within folders in kops' order. Hidden files and editors' backups are left out."""
+    """Files as given, and those within folders in kops' order."""
     files = []
     for path in map(Path, names):
         if path.is_dir():
-            inside = (file.relative_to(path) for file in path.rglob("*") if file.is_file())
-            files += [
-                path / file
-                for file in sorted(inside)
-                if file.name.endswith(suffixes) and not file.name.endswith("~") and "/." not in f"/{file}"
-            ]
+            files += visible_files(path, suffixes)
         elif path.exists():
             files.append(path)
         else:
@@ -63,7 +59,7 @@ class Inputs:
 
     def layered(self, outputs: Json) -> Json:
         """The values files, then Terraform's outputs, then `values`. `clusterName` is always set, as by kops."""
-        files = expand(self.values_files, suffixes=(".yaml", ".yml", ".json"))
+        files = expand(self.values_files, suffixes=YAML_SUFFIXES)
         values = merge(*map(load_mapping, files), outputs, self.values)
         given = values.get("clusterName") if isinstance(values.get("clusterName"), str) else None
         if self.name and given and given != self.name:

@@ -18,17 +18,17 @@ from .._base.yaml_text import dump
 __all__ = ["render_jinja"]
 
 
-def _plain(value: Any) -> Any:
+def _evaluated(value: Any) -> Any:
     # The only objects that JSON does not know are generators and undefined values, which fail by name when listed.
     return json.loads(json.dumps(value, default=list))
 
 
 def _to_json(value: Any) -> str:
-    return json.dumps(_plain(value), ensure_ascii=False)
+    return json.dumps(_evaluated(value), ensure_ascii=False)
 
 
 def _to_yaml(value: Any, **_layout: Any) -> str:
-    return dump([_plain(value)]).removeprefix("---").removesuffix("...\n").strip(" \n")
+    return dump([_evaluated(value)]).removeprefix("---").removesuffix("...\n").strip(" \n")
 
 
 def _printed(value: Any) -> Any:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .._base.data import Json
 from .._base.errors import InputError, bullet_list
-from .._base.files import holds, read_text, write_file
+from .._base.files import YAML_SUFFIXES, holds, read_text, write_file
 from .._base.yaml_text import load
 from .checks import problems
 from .go_templates import render_go
@@ -48,7 +48,7 @@ def render(inputs: Inputs, values: Json) -> Rendered:
 
 
 def _crds(names: list[str]) -> list[Json]:
-    files = expand(names, suffixes=(".yaml", ".yml", ".json"))
+    files = expand(names, suffixes=YAML_SUFFIXES)
     documents = [document.value for file in files for document in load(read_text(file), source=str(file))]
     crds = [item for item in documents if isinstance(item, dict) and item.get("kind") == "CustomResourceDefinition"]
     if names and not crds:

@@ -18,7 +18,7 @@ from urllib.parse import quote
 from .._base.data import Json, dig
 from .._base.errors import InputError, SlipwayError
 from .._base.files import read_text
-from .._base.masking import remember
+from .._base.masking import SECRET_NAME, remember
 from .._base.process import run
 from .._base.requirements import find_program
 from . import oidc
@@ -100,7 +100,7 @@ def _from_plugin(target: Target) -> Credential:
     }
     request = json.dumps({"apiVersion": plugin["apiVersion"], "kind": "ExecCredential", "spec": spec})
     env = {item["name"]: str(item.get("value") or "") for item in plugin.get("env") or ()}
-    remember([value for key, value in env.items() if any(word in key.upper() for word in ("SECRET", "PASS", "TOKEN"))])
+    remember([value for key, value in env.items() if SECRET_NAME.search(key)])
     argv = [program, *map(str, plugin.get("args") or ())]
     done = run(argv, env={**env, "KUBERNETES_EXEC_INFO": request}, timeout=_PLUGIN_SECONDS)
     if done.code:

@@ -29,6 +29,10 @@ class Resource:
     def group(self) -> str:
         return self.api_version.rpartition("/")[0]
 
+    @property
+    def group_kind(self) -> tuple[str, str]:
+        return self.group, self.kind
+
     def path(self, namespace: str = "", name: str = "") -> str:
         scope = f"/namespaces/{quote(namespace, safe='')}" if self.namespaced and namespace else ""
         item = f"/{quote(name, safe=':')}" if name else ""
@@ -77,7 +81,7 @@ class Discovery:
             served = {**_versions(client, core), **_versions(client, groups)}
             found = [resource for resources in served.values() for resource in resources or ()]
             self._exact = {(item.api_version, item.kind): item for item in found}
-            self._preferred = {(item.group, item.kind): item for item in reversed(found)}
+            self._preferred = {item.group_kind: item for item in reversed(found)}
             self.unavailable = {api_version for api_version, resources in served.items() if resources is None}
             self.version = version[0] if version else self.version
 
@@ -85,7 +89,7 @@ class Discovery:
         return self._exact.get((ref.api_version, ref.kind))
 
     def any_version(self, ref: Ref) -> Resource | None:
-        return self.exact(ref) or self._preferred.get((ref.group, ref.kind))
+        return self.exact(ref) or self._preferred.get(ref.group_kind)
 
     def locate(self, ref: Ref) -> str | None:
         """The path at which `ref` can be read. None means that its kind, and so the object, does not exist."""

@@ -46,6 +46,7 @@ class Target:
     user_name: str = ""
     #: The file that defines the user, to which a refreshed OIDC token is saved.
     user_file: Path | None = None
+    context: str = ""
 
     @property
     def server(self) -> str:
@@ -142,9 +143,11 @@ def _select(configs: list[tuple[Json, Path | None]], context_name: str | None) -
         return entries[str(name)]
 
     current = next((config["current-context"] for config, _path in configs if config.get("current-context")), "")
-    context, _path = pick("context", context_name or current)
+    chosen = context_name or current
+    context, _path = pick("context", chosen)
     user, user_file = pick("user", context["user"]) if "user" in context else ({}, None)
-    return Target(pick("cluster", context.get("cluster", ""))[0], user, str(context.get("user", "")), user_file)
+    cluster, _path = pick("cluster", context.get("cluster", ""))
+    return Target(cluster, user, str(context.get("user", "")), user_file, str(chosen))
 
 
 def _override(target: Target, options: Json) -> None:

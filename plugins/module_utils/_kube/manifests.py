@@ -12,7 +12,7 @@ from typing import Any
 
 from .._base.data import Json, dig, digest, plain
 from .._base.errors import InputError
-from .._base.files import read_text
+from .._base.files import YAML_SUFFIXES, read_text, visible_files
 from .._base.yaml_text import load
 from .builtin import CLUSTER_SCOPED
 from .discovery import Resource
@@ -73,7 +73,8 @@ def from_inputs(inputs: Iterable[Any]) -> list[Manifest]:
         if isinstance(item, str) and "\n" in item:
             manifests += _from_text(item, f"manifests[{index}]")
         elif isinstance(item, str):
-            for file in _files(Path(item).expanduser()):
+            path = Path(item).expanduser()
+            for file in visible_files(path, YAML_SUFFIXES) if path.is_dir() else [path]:
                 # A failed export leaves an empty file, and all that it held would be pruned.
                 if not (text := read_text(file)).strip():
                     raise InputError(f"{file} is empty.", hint="If that is meant, remove it or put a comment in it.")
@@ -82,16 +83,6 @@ def from_inputs(inputs: Iterable[Any]) -> list[Manifest]:
             for value in item if isinstance(item, list) else [item]:
                 manifests += from_value(plain(value), source=f"manifests[{index}]")
     return manifests
-
-
-def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    return sorted(
-        file
-        for file in path.rglob("*")
-        if file.suffix.lower() in (".yaml", ".yml", ".json") and "/." not in f"/{file.relative_to(path)}"
-    )
 
 
 def _from_text(text: str, source: str) -> list[Manifest]:
@@ -105,11 +96,11 @@ def _from_text(text: str, source: str) -> list[Manifest]:
 def in_namespace(manifests: Iterable[Manifest], namespace: str, known: Iterable[Resource]) -> list[Manifest]:
     """Give `namespace` to namespaced objects that have none, and take it from the others."""
     scopes = {(group, kind): False for group, kinds in CLUSTER_SCOPED.items() for kind in kinds}
-    scopes.update({(resource.group, resource.kind): resource.namespaced for resource in known})
+    scopes.update({resource.group_kind: resource.namespaced for resource in known})
     placed = []
     for manifest in manifests:
         metadata = {key: value for key, value in manifest.obj["metadata"].items() if key != "namespace"}
-        if scopes.get((manifest.ref.group, manifest.ref.kind), True):
+        if scopes.get(manifest.ref.group_kind, True):
             metadata["namespace"] = manifest.ref.namespace or namespace
         placed.append(Manifest({**manifest.obj, "metadata": metadata}, manifest.source))
     return placed

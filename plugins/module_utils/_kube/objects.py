@@ -4,15 +4,29 @@ from __future__ import annotations
 
 import base64
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from .._base.data import Json, dig
+from .._base.data import Json, dig, label_text
 from .._base.masking import placeholder, remember, scrub_all
 
-__all__ = ["Ref", "annotation", "content", "is_secret", "label", "masked", "masked_pair", "remember_secrets"]
+__all__ = [
+    "DNS_LABEL",
+    "Ref",
+    "annotation",
+    "condition",
+    "content",
+    "is_secret",
+    "label",
+    "masked",
+    "masked_pair",
+    "remember_secrets",
+    "selector_text",
+]
 
+#: The pattern of a namespace's name, and of each part of a host name.
+DNS_LABEL = r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
 _BOOKKEEPING = ("managedFields", "resourceVersion", "generation", "uid", "creationTimestamp", "selfLink")
 _LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
@@ -42,12 +56,20 @@ class Ref:
         return f"{self.group}/{self.version}" if self.group else self.version
 
     @property
+    def group_kind(self) -> tuple[str, str]:
+        return self.group, self.kind
+
+    @property
     def is_namespace(self) -> bool:
-        return (self.group, self.kind) == ("", "Namespace")
+        return self.group_kind == ("", "Namespace")
 
     @property
     def is_crd(self) -> bool:
-        return (self.group, self.kind) == ("apiextensions.k8s.io", "CustomResourceDefinition")
+        return self.group_kind == ("apiextensions.k8s.io", "CustomResourceDefinition")
+
+    @classmethod
+    def from_result(cls, entry: Json) -> Ref:
+        return cls.to(entry.get("api_version", ""), entry["kind"], entry.get("namespace") or "", entry["name"])
 
     def as_result(self) -> Json:
         return {"api_version": self.api_version, "kind": self.kind, "namespace": self.namespace, "name": self.name}
@@ -62,6 +84,18 @@ def label(obj: Json | None, name: str) -> str:
 
 def annotation(obj: Json | None, name: str) -> str:
     return str(dig(obj, "metadata", "annotations", name, default=""))
+
+
+def selector_text(selector: str | Mapping[str, object] | None) -> str:
+    """A label selector as the API takes it, from that text or from a mapping of labels."""
+    if isinstance(selector, Mapping):
+        return ",".join(f"{key}={label_text(value)}" for key, value in selector.items())
+    return str(selector or "")
+
+
+def condition(obj: Json, name: str) -> Json:
+    listed = dig(obj, "status", "conditions", default=[])
+    return next((item for item in listed if dig(item, "type") == name), {}) if isinstance(listed, list) else {}
 
 
 def content(obj: Json) -> Json:

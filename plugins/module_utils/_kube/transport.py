@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import ipaddress
-import os
 import ssl
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote, urlsplit
-from urllib.request import getproxies_environment
 
 from .._base.errors import InputError
-from .._base.masking import remember
 from .._base.requirements import import_package
 from .credentials import Credential, Login
 from .errors import UnreachableError
 from .kubeconfig import Target
+from .proxies import choose_proxy, is_loopback
 from .tls import pem, tls_context
 
 __all__ = ["CONNECTIONS", "Reply", "Transport"]
@@ -42,9 +39,8 @@ class Transport:
         self._pools: dict[str, Any] = {}
         self.server = target.server
         try:
-            address = urlsplit(self.server)
-            self._loopback = address.hostname == "localhost" or _within(address.hostname or "", "127.0.0.0/8", "::1")
-            self._proxy = self._choose_proxy(address.scheme, address.hostname or "", address.port or 443)
+            self._loopback = is_loopback(urlsplit(self.server).hostname or "")
+            self._proxy = choose_proxy(self.server, target.cluster.get("proxy-url", ""))
         except ValueError as error:
             raise InputError(f"The server address {self.server} is not a URL: {error}.") from None
 
@@ -106,11 +102,19 @@ class Transport:
         settings = self._kubernetes.Configuration()
         settings.host, settings.verify_ssl, settings.connection_pool_maxsize = self.server, verify, 2 * CONNECTIONS
         settings.tls_server_name = cluster.get("tls-server-name")
-        settings.proxy, settings.no_proxy = self._proxy or None, None
-        if (proxy := urlsplit(self._proxy)).username and proxy.scheme != "socks5":
-            login = f"{unquote(proxy.username)}:{unquote(proxy.password or '')}"
-            settings.proxy_headers = self._urllib3.make_headers(proxy_basic_auth=login)
+        proxy = urlsplit(self._proxy)
+        username, password = (text and unquote(text) for text in (proxy.username, proxy.password))
+        settings.proxy, settings.no_proxy = self._proxy if proxy.scheme.startswith("http") else None, None
+        if username:
+            settings.proxy_headers = self._urllib3.make_headers(proxy_basic_auth=f"{username}:{password or ''}")
         pool = import_package("kubernetes.client.rest").RESTClientObject(settings).pool_manager
+        if proxy.scheme == "socks5":
+            # Older kubernetes packages know no SOCKS. kubectl lets the proxy resolve names, which is spelt socks5h.
+            import_package("socks", package="PySocks")
+            manager = import_package("urllib3.contrib.socks").SOCKSProxyManager
+            pool = manager(
+                f"socks5h://{proxy.netloc.rpartition('@')[2]}", username, password, **pool.connection_pool_kw
+            )
         if self.server.startswith("https:"):
             authority = pem(cluster, "certificate-authority")
             context = tls_context(authority, verify=verify, certificate=credential.certificate, key=credential.key)
@@ -118,37 +122,3 @@ class Transport:
         if not verify:
             self._urllib3.disable_warnings(self._urllib3.exceptions.InsecureRequestWarning)
         return pool
-
-    def _choose_proxy(self, scheme: str, host: str, port: int) -> str:
-        proxy = str(self._target.cluster.get("proxy-url", ""))
-        if not proxy and not self._loopback:
-            ambient = getproxies_environment()
-            exempt = f"{ambient.get('no', '')},{os.environ.get('K8S_AUTH_NO_PROXY', '')}"
-            proxy = "" if is_exempt(host, port, exempt) else ambient.get(scheme, "")
-        if not proxy:
-            return ""
-        parts = urlsplit(proxy := proxy if "://" in proxy else f"http://{proxy}")
-        remember(parts.password)
-        if parts.scheme not in ("http", "https", "socks5"):
-            raise InputError(f"The proxy {proxy} has the scheme {parts.scheme}. Use http, https or socks5.")
-        if parts.scheme == "socks5":
-            import_package("socks", package="PySocks")
-            # kubectl lets a SOCKS proxy resolve names, which urllib3 spells socks5h.
-            return "socks5h" + proxy.removeprefix("socks5")
-        return proxy
-
-
-def _within(host: str, *networks: str) -> bool:
-    try:
-        return any(ipaddress.ip_address(host) in ipaddress.ip_network(network, strict=False) for network in networks)
-    except ValueError:
-        return False
-
-
-def is_exempt(host: str, port: int, no_proxy: str) -> bool:
-    """NO_PROXY as Go reads it: `*`, addresses, ranges, and domains with or without a port."""
-    for entry in filter(None, (part.strip().lower() for part in no_proxy.split(","))):
-        name = entry.removesuffix(f":{port}").removeprefix("*")
-        if entry == "*" or _within(host, entry) or host == name or host.endswith("." + name.lstrip(".")):
-            return True
-    return False

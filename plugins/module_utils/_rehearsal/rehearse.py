@@ -21,8 +21,9 @@ from .._base.progress import report
 from .._kube.client import connect
 from .._kube.discovery import Discovery
 from .._kube.manifests import from_inputs
+from .._kube.node_taints import set_taints
 from .._kube.objects import Ref, label
-from .._kube.taints import parse_taints, set_taints
+from .._kube.taints import parse_taints
 from .portable import without_conversion
 from .restore import restore
 from .snapshot import Snapshot, kind_of, take_snapshot

@@ -70,7 +70,7 @@ class Snapshot:
 
 def _copyable(discovery: Discovery, aggregated: Collection[str]) -> list[Resource]:
     """Each kind once, in its preferred version, which discovery lists first."""
-    preferred = {(resource.group, resource.kind): resource for resource in reversed(discovery.resources)}
+    preferred = {resource.group_kind: resource for resource in reversed(discovery.resources)}
     return [
         resource
         for kind, resource in preferred.items()
@@ -83,7 +83,7 @@ def _list(client: Client, resource: Resource, namespace: str, snapshot: Snapshot
         items = client.items(resource.path(namespace), patient=lambda error: error.transient)
     except ApiError as error:
         what = f"{resource.kind} objects{f' in {namespace}' if namespace else ''}"
-        if (resource.group, resource.kind) in _ESSENTIAL:
+        if resource.group_kind in _ESSENTIAL:
             raise SlipwayError(
                 f"Cannot read {what} for the rehearsal: {error.message}",
                 hint="A rehearsal needs the right to list, across the cluster.",
@@ -120,7 +120,7 @@ def take_snapshot(client: Client, discovery: Discovery, *, namespaces: Collectio
             (resource, namespace)
             for resource in resources
             if resource.namespaced
-            for namespace in ([""] if (resource.group, resource.kind) in everywhere else near)
+            for namespace in ([""] if resource.group_kind in everywhere else near)
         ]
     )
     return snapshot

@@ -13,10 +13,9 @@ from typing import Any
 from .._base.data import Json
 from .._base.errors import InputError
 from .._base.files import read_bytes, read_text
-from .._base.masking import remember, scrub
+from .._base.masking import SECRET_NAME, remember, scrub
 from .gitlab import gitlab_address
 from .options import Options
-from .program import SECRET_NAME
 from .sources import configuration_files, without_comments
 
 __all__ = ["Location", "declared_backend", "local_file", "locate", "remote_name"]

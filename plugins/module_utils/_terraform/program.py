@@ -11,16 +11,15 @@ from pathlib import Path
 
 from .._base.data import Json
 from .._base.errors import SlipwayError
-from .._base.masking import remember
+from .._base.masking import SECRET_NAME, remember
 from .._base.process import run
 from .._base.requirements import find_program
 from .supervise import supervise
 from .transcript import Transcript
 
-__all__ = ["LOCK_FILE", "SECRET_NAME", "Program", "base_environment", "find_binary"]
+__all__ = ["LOCK_FILE", "Program", "base_environment", "find_binary"]
 
 LOCK_FILE = ".terraform.lock.hcl"
-SECRET_NAME = re.compile(r"secret(?!_suffix)|password|token|(access|api|private|encryption)_?key|conn_str", re.I)
 
 # AWX's Azure credential sets the names on the left, and the azurerm provider and backend read those on the right.
 _AZURE = {

@@ -11,9 +11,9 @@ from pathlib import Path
 from .._base.data import digest
 from .._base.errors import SlipwayError
 from .._base.files import private_dir
+from .._base.stored import read_record, record_text, write_record
 from .location import Location
 from .options import Options
-from .records import read_record, record_text, write_record
 from .sources import RECORD
 
 __all__ = ["check_state", "claim", "in_use", "note_state", "refuse_vanishing_state", "shared_state"]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from .._base.errors import InputError
 from .._base.files import private_dir, read_bytes, write_file
-from .records import read_record, write_record
+from .._base.stored import read_record, write_record
 
 __all__ = ["RECORD", "configuration_files", "copy_stack", "set_backend", "without_comments"]
 
@@ -90,10 +90,8 @@ def copy_stack(stack: Path, target: Path) -> Path:
     write_record(listing, {"files": sorted(wanted)})
     for name, file in wanted.items():
         copy, original = target / name, file.stat()
-        if not copy.exists() or (copy.stat().st_size, copy.stat().st_mtime_ns) != (
-            original.st_size,
-            original.st_mtime_ns,
-        ):
+        held = copy.stat() if copy.exists() else None
+        if not held or (held.st_size, held.st_mtime_ns) != (original.st_size, original.st_mtime_ns):
             private_dir(copy.parent)
             shutil.copyfile(file, copy)
             copy.chmod(original.st_mode & 0o100 | 0o600)

@@ -14,12 +14,12 @@ from .._base.data import Json, digest
 from .._base.errors import InputError, SlipwayError, bullet_list
 from .._base.files import scratch_dir
 from .._base.progress import report
+from .._base.stored import read_record
 from .locks import unlock
 from .options import Options
 from .outputs import deliver
 from .plan import Plan
 from .program import LOCK_FILE
-from .records import read_record
 from .safeguards import check_state, claim, in_use, note_state
 from .sources import RECORD
 from .stages import Stages, in_stages

@@ -5,12 +5,13 @@ from __future__ import annotations
 import operator
 import re
 
+from .._base.data import version_numbers
 from .._base.errors import InputError, SlipwayError
 from .._base.process import run
 
 __all__ = ["require_version", "satisfies"]
 
-_CONSTRAINT = re.compile(r"\s*(~>|>=|<=|!=|=|>|<)?\s*v?(\d+(?:\.\d+){0,2})\s*")
+_CONSTRAINT = re.compile(r"\s*(~>|>=|<=|!=|=|>|<)?\s*v?([0-9]{1,18}(?:\.[0-9]{1,18}){0,2})\s*")
 _COMPARE = {
     "=": operator.eq,
     "!=": operator.ne,
@@ -21,19 +22,15 @@ _COMPARE = {
 }
 
 
-def _numbers(version: str) -> list[int]:
-    return [int(part) for part in version.split(".")]
-
-
 def satisfies(version: str, constraints: str) -> bool:
-    have, verdicts = _numbers(version), []
+    have, verdicts = version_numbers(version), []
     for constraint in constraints.split(","):
         if not (match := _CONSTRAINT.fullmatch(constraint)):
             raise InputError(
                 f"required_version: cannot read {constraint.strip()!r}.", hint="Write it like `~> 1.11.0`."
             )
-        given = _numbers(match[2])
-        want = [*given, 0, 0][:3]
+        given = version_numbers(match[2])
+        want = (*given, 0, 0)[:3]
         if match[1] == "~>":
             verdicts.append(have >= want and have[: len(given) - 1] == given[:-1])
         else:

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import contextlib
-import fcntl
 import json
 import os
 import shutil
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from .._base.data import digest
 from .._base.errors import InputError, SlipwayError
-from .._base.files import private_dir, read_bytes, write_file
+from .._base.files import locked, private_dir, read_bytes, write_file
 from .._base.progress import report
+from .._base.stored import read_record, write_record
 from .gitlab import gitlab_environment
 from .location import Location
 from .options import Options
 from .program import LOCK_FILE, Program, base_environment
-from .records import read_record, write_record
 from .sources import configuration_files, copy_stack, set_backend
 
 __all__ = ["Workplace"]
@@ -114,7 +111,8 @@ class Workplace:
         if not self._lasting:
             self._aim(cwd=self.program.cwd, data=self._scratch / "data", state_file=self.program.state_file)
         report(f"{self.program.name} init")
-        with _one_at_a_time(self.program.cwd):
+        # Hosts that share a stack share its lock file and perhaps a plugin cache, which `init` writes unguarded.
+        with locked(self.program.cwd):
             failure = self._init(*(["-lockfile=readonly"] if in_place and not self._lasting else []))
             if in_place and not self._lasting and "lock" in failure.lower():
                 self._aim(
@@ -184,15 +182,3 @@ class Workplace:
         )
         if failure := self._init(backend=False):
             raise SlipwayError(f"{self.program.name} init failed for {self.program.label}:\n{failure}")
-
-
-@contextlib.contextmanager
-def _one_at_a_time(folder: Path) -> Iterator[None]:
-    """Hosts that share a stack share its lock file and perhaps a plugin cache, which `init` writes unguarded."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with contextlib.suppress(OSError):
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)

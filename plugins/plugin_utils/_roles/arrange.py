@@ -8,6 +8,7 @@ from typing import Any
 
 from ...module_utils._base.data import Json, dig
 from ...module_utils._base.errors import InputError
+from ...module_utils._helm.mirror_index import MIRROR_INDEX
 from .._convert import as_list
 from .charts import Settings
 
@@ -39,7 +40,7 @@ def _arranged(addon: Mapping[str, Any], present: Json, settings: Settings) -> Js
 def _from_mirror(addon: Mapping[str, Any], folder: Path) -> Json:
     """A run from a mirror needs no internet, so the user's own charts come from there as well."""
     chart, repo = str(addon.get("chart") or ""), str(addon.get("repo") or "")
-    if ("://" in repo or chart.startswith("oci://")) and folder.is_absolute() and (folder / "mirror.json").is_file():
+    if ("://" in repo or chart.startswith("oci://")) and folder.is_absolute() and (folder / MIRROR_INDEX).is_file():
         name, _colon, tag = chart.rpartition("/")[2].partition("@")[0].partition(":")
         return {"chart": name, "repo": str(folder), **({"version": tag} if tag else {})}
     return {}

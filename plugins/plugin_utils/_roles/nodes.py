@@ -7,6 +7,8 @@ from typing import Any
 
 from ...module_utils._base.data import Json, merge
 from ...module_utils._base.errors import InputError
+from ...module_utils._kube.objects import selector_text
+from ...module_utils._kube.taints import parse_taints
 from .charts import Settings, absent
 from .objects import check_image, check_name, check_unique, environment, given, manifest, texts
 from .variables import role_variables
@@ -42,7 +44,7 @@ def _variables(variables: Any, settings: Settings) -> Json:
         if bool(entry["name"]) == bool(entry["selector"]):
             raise InputError(f"{title} needs either name or selector.")
         if isinstance(entry["selector"], dict):
-            entry["selector"] = ",".join(map("=".join, texts(entry["selector"], f"{title}.selector").items()))
+            entry["selector"] = selector_text(texts(entry["selector"], f"{title}.selector"))
         entry["taints"] = _parsed(entry["taints"], title, present=entry["state"] == "present")
     return nodes
 
@@ -105,11 +107,6 @@ def _toleration(taint: Json) -> Json:
 
 
 def _parsed(entries: list[Any], title: str, *, present: bool) -> list[Json]:
-    if not entries:
-        return []
-    # Imported late, because it brings the whole API client to a controller that mostly has no taints to read.
-    from ...module_utils._kube.taints import parse_taints
-
     try:
         return [given(**vars(taint)) for taint in parse_taints(entries, present=present)]
     except InputError as error:

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ...module_utils._base.data import Json
+from ...module_utils._base.data import Json, label_text
 from ...module_utils._base.errors import InputError
+from ...module_utils._kube.objects import DNS_LABEL
 
 __all__ = [
     "LINUX",
@@ -45,10 +46,7 @@ def texts(mapping: Mapping[str, Any], variable: str) -> dict[str, str]:
     for key, value in mapping.items():
         if isinstance(value, (float, dict, list)):
             raise InputError(f"{variable}.{key} must be text.", hint="Put it in quotes.")
-    return {
-        key: "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-        for key, value in mapping.items()
-    }
+    return {key: label_text(value) for key, value in mapping.items()}
 
 
 def environment(mapping: Mapping[str, Any], variable: str) -> list[Json]:
@@ -56,7 +54,7 @@ def environment(mapping: Mapping[str, Any], variable: str) -> list[Json]:
 
 
 def check_name(name: str, variable: str, *, longest: int = 63) -> None:
-    if len(name) > longest or not re.fullmatch(r"[a-z0-9]([-a-z0-9]*[a-z0-9])?", name):
+    if len(name) > longest or not re.fullmatch(DNS_LABEL, name):
         raise InputError(
             f"{variable}: {name!r} is not a valid name.",
             hint=f"Use at most {longest} lower-case letters, digits and inner dashes.",

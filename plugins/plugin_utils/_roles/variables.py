@@ -6,21 +6,19 @@ none of those tasks, so the spec is applied here, and stays the one place that s
 
 from __future__ import annotations
 
-import datetime
 import difflib
 import functools
-from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-from ...module_utils._base.data import Json
+from ...module_utils._base.data import Json, plain
 from ...module_utils._base.errors import InputError
 from ...module_utils._base.yaml_text import load_mapping
 from .._convert import as_bool, as_choice, as_int, as_list, as_mapping, as_text, is_blank
+from .._paths import COLLECTION
 
 __all__ = ["ROLES", "converted", "options_of", "role_variables"]
 
-ROLES = Path(__file__).resolve().parents[3] / "roles"
+ROLES = COLLECTION / "roles"
 
 
 @functools.cache
@@ -31,24 +29,13 @@ def options_of(role: str) -> Json:
 
 def role_variables(role: str, given: Any) -> Json:
     """Every variable of `role`, without the role's prefix. A blank one has its default, or is None."""
-    fields = _fields(as_mapping(_plain(given), f"The input of {role}"), options_of(role), place="")
+    fields = _fields(as_mapping(plain(given), f"The input of {role}"), options_of(role), place="")
     return {name.removeprefix(f"{role}_"): value for name, value in fields.items()}
 
 
 def converted(value: Any, option: Json, name: str) -> Any:
     """One variable, which errors call `name`."""
-    return _value(_plain(value), option, name)
-
-
-def _plain(value: Any) -> Any:
-    """JSON's types in place of Ansible's lazy containers, vaulted text and YAML's dates."""
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, (list, tuple)):
-        return [_plain(item) for item in value]
-    if isinstance(value, datetime.date):
-        return value.isoformat()
-    return value if value is None or isinstance(value, (str, int, float)) else str(value)
+    return _value(plain(value), option, name)
 
 
 def _fields(given: Json, options: Json, *, place: str) -> Json:

@@ -6,11 +6,10 @@ import re
 
 from ...module_utils._base.data import Json
 from ...module_utils._base.errors import InputError
+from ...module_utils._kube.objects import DNS_LABEL
 from .objects import check_name, given, manifest, texts
 
 __all__ = ["routes"]
-
-_LABEL = r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?"
 
 
 def routes(app: Json, title: str) -> list[Json]:
@@ -18,7 +17,7 @@ def routes(app: Json, title: str) -> list[Json]:
         if unused := [key for key in ("canary", "tls_secret") if app[key]]:
             raise InputError(f"{title}: {unused[0]} needs a host.")
         return []
-    if not re.fullmatch(rf"{_LABEL}(\.{_LABEL})*", app["host"]):
+    if not re.fullmatch(rf"{DNS_LABEL}(\.{DNS_LABEL})*", app["host"]):
         raise InputError(f"{title}: host must be a DNS name in lower case, without a scheme, port or wildcard.")
     if not re.fullmatch(r"[\w/.~%@:+=,-]+", app["path"], re.ASCII):
         raise InputError(f"{title}: path must be the plain beginning of a URL's path, such as /api.")

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 from ...module_utils._base.data import Json, digest
 from ...module_utils._base.errors import InputError
 from .._convert import as_mapping, is_blank
-from .._paths import search_roots
+from .._paths import find_path, search_roots
 from .files import read_stored
 
 __all__ = ["LATER", "PLAN_AGAIN", "Plan", "expected_plan", "taints_digest"]
@@ -56,8 +57,7 @@ def expected_plan(variables: Mapping[str, Any]) -> Plan:
     elif plan := Plan.parse(str(given)):
         return plan
     else:
-        folders = [root / str(given) for root in search_roots(variables.get("inventory_dir"))]
-        folder = next((folder for folder in folders if len(str(given)) < 250 and folder.is_dir()), None)
+        folder = find_path(str(given), search_roots(variables.get("inventory_dir")), Path.is_dir)
         if folder is None:
             raise InputError("slipway_expected_plan is neither a plan nor a folder of reports.", hint=PLAN_AGAIN)
         report = folder / f"{host}.json"

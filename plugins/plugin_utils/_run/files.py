@@ -8,8 +8,9 @@ from typing import Any
 
 from ...module_utils._base.data import Json
 from ...module_utils._base.errors import InputError
+from ...module_utils._base.stored import require_format
 from ...module_utils._base.yaml_text import load_mapping
-from .._paths import search_roots
+from .._paths import find_path, search_roots
 
 __all__ = ["FORMAT", "checked", "find_file", "read_stored"]
 
@@ -17,21 +18,15 @@ FORMAT = 1
 
 
 def find_file(name: str, variables: Mapping[str, Any], variable: str) -> Path:
-    places = [root / Path(name).expanduser() for root in search_roots(variables.get("inventory_dir"))]
-    if found := next((place for place in places if place.is_file()), None):
+    roots = search_roots(variables.get("inventory_dir"))
+    if found := find_path(name, roots, Path.is_file):
         return found
-    raise InputError(f"{variable} names no file. Looked for: {', '.join(map(str, dict.fromkeys(places)))}.")
+    places = dict.fromkeys(str(root / name) for root in roots)
+    raise InputError(f"{variable} names no file. Looked for: {', '.join(places)}.")
 
 
 def checked(stored: Json, source: str) -> Json:
-    found = stored.get("format")
-    if not isinstance(found, int):
-        raise InputError(f"{source} was not written by Slipway: it has no format number.")
-    if found > FORMAT:
-        raise InputError(
-            f"{source} has format {found}, but this version of Slipway reads up to {FORMAT}.",
-            hint="Update the collection.",
-        )
+    require_format(stored.get("format"), FORMAT, source)
     return stored
 
 

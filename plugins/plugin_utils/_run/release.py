@@ -7,6 +7,7 @@ from typing import Any
 
 from ...module_utils._base.data import Json
 from ...module_utils._base.errors import InputError, bullet_list
+from ...module_utils._kube.images import without_registry
 from .files import FORMAT
 
 __all__ = ["check_release", "pinned", "release_of"]
@@ -68,14 +69,12 @@ def _differences(addon: Json, verified: Json | None) -> Iterator[str]:
         return
     if (addon.get("version") or "") != verified["version"]:
         yield f"chart version {addon.get('version') or 'none'}, but staging has {verified['version'] or 'none'}"
-    known = {_without_registry(image) for image in verified["images"]}
+    known = {_comparable(image) for image in verified["images"]}
     for image in addon.get("images", ()):
-        if _without_registry(image) not in known:
+        if _comparable(image) not in known:
             yield f"image {image}, but staging has {', '.join(verified['images']) or 'none'}"
 
 
-def _without_registry(image: str) -> str:
+def _comparable(image: str) -> str:
     """Each environment may pull the same image from a registry of its own."""
-    first, slash, rest = image.partition("/")
-    path = rest if slash and ("." in first or ":" in first or first == "localhost") else image
-    return path.removeprefix("library/")
+    return without_registry(image).removeprefix("library/")

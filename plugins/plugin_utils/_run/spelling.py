@@ -10,26 +10,12 @@ from .._roles.variables import options_of
 
 __all__ = ["SLIPWAY_VARIABLES", "check_spelling"]
 
-SLIPWAY_VARIABLES = tuple(
-    f"slipway_{name}"
-    for name in (
-        *("adopt", "assume_gone", "charts", "charts_ca_file", "charts_password", "charts_plain_http"),
-        *("charts_username", "confirm", "context", "dir", "expected_plan", "fail_on_drift", "image_registry"),
-        *(
-            "kubeconfig",
-            "mirror_dir",
-            "mirror_from",
-            "name",
-            "on_failure",
-            "only",
-            "protected",
-            "record_namespace",
-            "rehearse",
-            "rename",
-        ),
-        *("report_dir", "rollback_to", "timeout", "verify", "wait"),
-    )
-)
+_NAMES = """
+    adopt assume_gone charts charts_ca_file charts_password charts_plain_http charts_username confirm context dir
+    expected_plan fail_on_drift image_registry kubeconfig mirror_dir mirror_from name on_failure only protected
+    record_namespace rehearse rename report_dir rollback_to timeout verify wait
+"""
+SLIPWAY_VARIABLES = tuple(f"slipway_{name}" for name in _NAMES.split())
 
 _ROLES = ("provision", "bootstrap", "nodes", "metallb", "istio", "traefik", "service_catalog", "osba")
 

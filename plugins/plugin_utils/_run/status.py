@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ...module_utils._addons.drift import drift_text
 from ...module_utils._base.data import Json, dig
 from .files import FORMAT
-from .wording import columns, subject, taints_text
+from .wording import columns, taints_text
 
 __all__ = ["status_of", "status_text"]
 
@@ -20,7 +21,7 @@ def status_of(results: Json) -> Json:
         *(
             f"{addon['name']}: {problem}"
             for addon in info["addons"]
-            for problem in (*addon["problems"], *map(_drift, addon["drift"]))
+            for problem in (*addon["problems"], *map(drift_text, addon["drift"]))
         ),
         *(f"node {node['name']} should have {taints_text(node)}" for node in nodes if node["changed"]),
     ]
@@ -33,11 +34,6 @@ def status_of(results: Json) -> Json:
         "addons": info["addons"],
         "problems": problems,
     }
-
-
-def _drift(change: Json) -> str:
-    what = "is missing" if change["action"] == "create" else f"was changed in {', '.join(change['fields'])}"
-    return f"{subject(change)} {what}"
 
 
 def status_text(status: Json) -> str:

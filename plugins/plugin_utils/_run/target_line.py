@@ -6,9 +6,8 @@ import contextlib
 from collections.abc import Mapping
 from typing import Any
 
-from ...module_utils._base.data import dig
 from ...module_utils._base.errors import SlipwayError
-from ...module_utils._base.yaml_text import load_mapping
+from ...module_utils._kube.kubeconfig import resolve
 from .._cluster_choice import auth_variable
 from .._settings import Settings
 
@@ -38,19 +37,11 @@ def _existing(settings: Settings, environ: Mapping[str, str]) -> str:
     source, context = settings.connection.get("kubeconfig"), settings.connection.get("context")
     if source is None and settings.local and (variable := auth_variable(environ)):
         return f"{environ[variable]}, from {variable}" + (f", context {context}" if context else "")
-    config = source if isinstance(source, Mapping) else {}
-    if isinstance(source, str) and settings.local:
+    server = ""
+    if isinstance(source, Mapping) or (source and settings.local):
         # Whatever is wrong with the file, the modules will say so.
         with contextlib.suppress(SlipwayError):
-            config = load_mapping(source)
-    context = context or config.get("current-context")
-    server = dig(_entry(config, "cluster", dig(_entry(config, "context", context), "cluster")), "server")
+            target = resolve(settings.connection)
+            context, server = target.context, target.server
     place = "an inline kubeconfig" if isinstance(source, Mapping) else source or "your kubeconfig"
     return (f"context {context} of " if context else "") + place + (f" ({server})" if server else "")
-
-
-def _entry(config: Mapping[str, Any], kind: str, name: Any) -> Any:
-    entries = config.get(f"{kind}s")
-    return next(
-        (dig(item, kind) for item in (entries if isinstance(entries, list) else ()) if dig(item, "name") == name), None
-    )

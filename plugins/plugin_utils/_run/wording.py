@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ...module_utils._base.data import Json
+from ...module_utils._kube.objects import Ref
+from ...module_utils._kube.taints import Taint
 
 __all__ = ["columns", "counts", "headline", "subject", "taints_text", "verb"]
 
@@ -24,9 +26,7 @@ def verb(action: str, *, check: bool) -> str:
 
 
 def subject(change: Json) -> str:
-    if "address" in change:
-        return str(change["address"])
-    return f"{change['kind']} " + "/".join(filter(None, (change.get("namespace"), change["name"])))
+    return str(change.get("address") or Ref.from_result(change))
 
 
 def counts(changes: Sequence[Json], *, check: bool) -> str:
@@ -38,10 +38,7 @@ def counts(changes: Sequence[Json], *, check: bool) -> str:
 
 
 def taints_text(node: Json) -> str:
-    texts = (
-        "=".join(filter(None, (taint["key"], taint.get("value")))) + f":{taint['effect']}" for taint in node["taints"]
-    )
-    return ", ".join(texts) or "no taints"
+    return ", ".join(str(Taint.of(entry)) for entry in node["taints"]) or "no taints"
 
 
 def headline(report: Json) -> str:
@@ -57,13 +54,10 @@ def headline(report: Json) -> str:
         return f"{name}: there was nothing to provision"
     if report["job"] == "rollback":
         return f"{name} is rolled back" if changed else f"{name}: there was nothing to roll back"
-    state = (
-        "is built"
-        if report["job"] == "provision" or report["later"]
-        else "is ready"
-        if report["waited"]
-        else "is set up"
-    )
+    if report["job"] == "provision" or report["later"]:
+        state = "is built"
+    else:
+        state = "is ready" if report["waited"] else "is set up"
     return f"{name} {state}" + ("" if changed else ", and nothing changed")
 
 

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
-import fcntl
 import json
-import os
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from plugins.module_utils._base.errors import InputError
 from plugins.module_utils._base.files import read_text, write_file
+from plugins.module_utils._base.stored import require_format
 
 from .processes import Process
 
@@ -63,11 +60,7 @@ class Home:
             return None
         try:
             stored = json.loads(read_text(self.record_file))
-            if stored["format"] > FORMAT:
-                raise InputError(
-                    f"The sandbox in {self.path} has format {stored['format']}, and this Slipway reads {FORMAT}.",
-                    hint="Use the newer Slipway that made it.",
-                )
+            require_format(stored["format"], FORMAT, f"The sandbox in {self.path}")
             listed = {name: Process(**fields) for name, fields in stored["processes"].items()}
             # The record in a copy of the folder names the processes of the original.
             processes = {name: process for name, process in listed.items() if not process.works_outside(self.path)}
@@ -89,13 +82,3 @@ class Home:
         record = Record()
         self.write(record)
         return record
-
-    @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
-        """One command at a time. The lock is on the folder itself, so taking it writes nothing."""
-        descriptor = os.open(self.path, os.O_RDONLY | os.O_DIRECTORY)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-            yield
-        finally:
-            os.close(descriptor)

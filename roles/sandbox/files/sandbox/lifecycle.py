@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from plugins.module_utils._base.data import Json
 from plugins.module_utils._base.deadline import Deadline
 from plugins.module_utils._base.errors import InputError, SlipwayError
-from plugins.module_utils._base.files import private_dir
+from plugins.module_utils._base.files import locked, private_dir
 
 from . import components, credentials
 from .api import Api, ApiError
@@ -34,7 +34,7 @@ def up(
     if owner is not None and not Process.of(owner).alive:
         raise InputError(f"The owner, process {owner}, is not running.")
     private_dir(home.path)
-    with home.locked():
+    with locked(home.path):
         record = home.read() or home.create()
         wanted = (mode or record.mode, record.webhooks if webhooks is None else webhooks)
         if wanted != (record.mode, record.webhooks):
@@ -55,7 +55,7 @@ def up(
 def stop(home: Home) -> Json:
     if not home.record_file.exists():
         return {"changed": False}
-    with home.locked():
+    with locked(home.path):
         record = home.read()
         return {"changed": record is not None and _end(record, list(record.processes))}
 
@@ -64,7 +64,7 @@ def down(home: Home) -> Json:
     """A folder that is not a sandbox is left alone."""
     if not home.record_file.exists():
         return {"changed": False}
-    with home.locked():
+    with locked(home.path):
         record = home.read()
         if record is not None:
             ended = list(record.processes.values())
