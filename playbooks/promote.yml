@@ -1,6 +1,5 @@
 ---
 # -e promote_stage=staging stops before production, and -e promote_stage=production goes on from there.
-# A play whose hosts are `!all` is left out.
 - name: Check the promotion
   hosts: "{{ groups | slipway.cluster.play_hosts }}"
   gather_facts: false
@@ -13,7 +12,7 @@
 
 # Staging hides what only production has, such as longer names and other quotas.
 - name: Plan production
-  hosts: "{{ '!all' if promote_stage | default('') | trim == 'production' else 'production' }}"
+  hosts: "{{ 'preview' | slipway.cluster.promotion_hosts(promote_stage | default, ansible_check_mode) }}"
   gather_facts: false
   any_errors_fatal: true
   check_mode: true
@@ -31,7 +30,7 @@
         rolespec_validate: false
 
 - name: Apply to staging
-  hosts: "{{ '!all' if promote_stage | default('') | trim == 'production' else 'staging' }}"
+  hosts: "{{ 'stage' | slipway.cluster.promotion_hosts(promote_stage | default, ansible_check_mode) }}"
   gather_facts: false
   any_errors_fatal: true
   vars_files:
@@ -48,7 +47,7 @@
         rolespec_validate: false
 
 - name: Verify staging
-  hosts: "{{ '!all' if promote_stage | default('') | trim == 'production' or ansible_check_mode else 'staging' }}"
+  hosts: "{{ 'verify' | slipway.cluster.promotion_hosts(promote_stage | default, ansible_check_mode) }}"
   gather_facts: false
   any_errors_fatal: true
   vars_files:
@@ -72,7 +71,7 @@
       run_once: true # noqa: run-once[task]
 
 - name: Plan production with staging's versions
-  hosts: "{{ '!all' if promote_stage | default('') | trim != 'production' and ansible_check_mode else 'production' }}"
+  hosts: "{{ 'plan' | slipway.cluster.promotion_hosts(promote_stage | default, ansible_check_mode) }}"
   gather_facts: false
   any_errors_fatal: true
   check_mode: true
@@ -97,7 +96,7 @@
         rolespec_validate: false
 
 - name: Apply that plan to production, batch by batch
-  hosts: "{{ '!all' if promote_stage | default('') | trim == 'staging' or ansible_check_mode else 'production' }}"
+  hosts: "{{ 'apply' | slipway.cluster.promotion_hosts(promote_stage | default, ansible_check_mode) }}"
   gather_facts: false
   any_errors_fatal: true
   serial: "{{ promote_batch | default(1, true) }}"

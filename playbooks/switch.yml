@@ -1,6 +1,5 @@
 ---
 # -e switch_to=CLUSTER brings that cluster up, verifies it and moves the traffic to it. The other one is not touched.
-# A play whose hosts are `!all` is left out.
 - name: Check the switch
   hosts: "{{ 'all' if groups.all else 'localhost' }}"
   gather_facts: false
@@ -39,7 +38,7 @@
         rolespec_validate: false
 
 - name: Bring up the cluster
-  hosts: "{{ switch_to | default('!all') if switch_bootstrap | default('') in ('', none) or switch_bootstrap | bool else '!all' }}"
+  hosts: "{{ switch_to | default | slipway.cluster.switch_hosts(switch_bootstrap | default) }}"
   gather_facts: false
   any_errors_fatal: true
   vars_files:
@@ -56,7 +55,7 @@
         rolespec_validate: false
 
 - name: Verify the cluster
-  hosts: "{{ '!all' if ansible_check_mode else switch_to | default('!all') }}"
+  hosts: "{{ switch_to | default | slipway.cluster.switch_hosts(not ansible_check_mode) }}"
   gather_facts: false
   any_errors_fatal: true
   vars_files:

@@ -12,10 +12,11 @@ from typing import ClassVar
 from ..module_utils._base.data import Json
 from ..module_utils._base.errors import InputError
 from ..module_utils._base.files import write_file
-from ..plugin_utils._convert import as_choice, as_text, as_texts
+from ..plugin_utils._convert import as_text, as_texts
 from ..plugin_utils._paths import search_roots
 from ..plugin_utils._run.action import ControllerAction
 from ..plugin_utils._run.files import checked, find_file, read_stored
+from ..plugin_utils._run.plays import promotion_stage
 from ..plugin_utils._run.release import release_of
 
 _DEFAULT_FILE = "release.json"
@@ -25,9 +26,7 @@ class ActionModule(ControllerAction):
     SPEC: ClassVar[Json] = {"step": {"required": True, "choices": ["check", "record", "load"]}}
 
     def work(self, options: Json) -> Json:
-        self._stage = as_choice(
-            self.variables.get("promote_stage"), "promote_stage", ("all", "staging", "production"), "all"
-        )
+        self._stage = promotion_stage(self.variables.get("promote_stage"))
         return {"check": self._check, "record": self._record, "load": self._load}[options["step"]]()
 
     def _check(self) -> Json:

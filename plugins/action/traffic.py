@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from ..module_utils._base.data import Json, dig
 from ..module_utils._base.errors import InputError
+from ..plugin_utils._convert import as_bool
 from ..plugin_utils._run.action import ControllerAction
 from ..plugin_utils._run.weights import current_weights, wanted_weights
 
@@ -28,6 +29,7 @@ class ActionModule(ControllerAction):
             )
         if shared[0] not in self.variables["ansible_play_hosts_all"]:
             raise InputError(f"--limit leaves out {shared[0]}, which moves the traffic.")
+        as_bool(self.variables.get("switch_bootstrap"), "switch_bootstrap")
         return {}
 
     def _keep(self) -> Json:

@@ -228,3 +228,12 @@ def test_a_role_in_slipway_only_covers_the_removal_of_its_add_ons():
     variables = host(slipway_only="istio", bootstrap_remove="istiod,traefik")
     found = declared_addons(variables, resolve(variables, {}))
     assert [addon["name"] for addon in found if addon.get("state") == "absent"] == ["istiod"]
+
+
+def test_kube_proxy_is_restarted_only_if_the_approved_plan_said_so():
+    given = {**INLINE, "bootstrap_addons": "metallb", "metallb_strict_arp": "set"}
+    approved = Plan(addons=A, proxy=stages(True, **given).install()["proxy"])
+
+    assert stages(slipway_expected_plan=str(approved), **given).install()["steps"][-1] == "strict_arp"
+    with pytest.raises(InputError, match="does not cover metallb_strict_arp"):
+        stages(slipway_expected_plan=f"addons:{A}", **given).install()

@@ -14,14 +14,15 @@ from .._convert import as_mapping, is_blank
 from .._paths import find_path, search_roots
 from .files import read_stored
 
-__all__ = ["LATER", "PLAN_AGAIN", "Plan", "expected_plan", "taints_digest"]
+__all__ = ["LATER", "PLAN_AGAIN", "STRICT_ARP", "Plan", "changed_nodes", "expected_plan", "taints_digest"]
 
 #: Stands for the add-ons' digest when they could not be planned, so that applying the plan leaves them out.
 LATER = "later"
 PLAN_AGAIN = "Plan again with --check, or run without an approved plan: -e slipway_expected_plan="
 
 _PREFIX = "sha256:"
-_PART = re.compile(rf"(infra|taints|addons|render):([0-9a-f]{{16,64}}|{LATER})")
+STRICT_ARP = digest("strictARP")[: len(_PREFIX) + 16]
+_PART = re.compile(rf"(infra|taints|addons|render|proxy):([0-9a-f]{{16,64}}|{LATER})")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Plan:
     taints: str = ""
     addons: str = ""
     render: str = ""
+    #: STRICT_ARP, if the run may edit and restart kube-proxy.
+    proxy: str = ""
 
     def __bool__(self) -> bool:
         return bool(str(self))
@@ -67,7 +70,12 @@ def expected_plan(variables: Mapping[str, Any]) -> Plan:
     return plan
 
 
+def changed_nodes(results: Sequence[Json]) -> list[Json]:
+    """From the results of a loop over `node_taint`."""
+    return [node for result in results for node in result["nodes"] if node["changed"]]
+
+
 def taints_digest(declared: Sequence[Json], compared: Sequence[Json] = ()) -> str:
     """Of the taints asked for, and of the nodes that would change. `compared` holds `node_taint`'s results."""
-    nodes = [[node["name"], node["taints"]] for result in compared for node in result["nodes"] if node["changed"]]
+    nodes = [[node["name"], node["taints"]] for node in changed_nodes(compared)]
     return digest([declared, nodes])[: len(_PREFIX) + 16] if declared else ""

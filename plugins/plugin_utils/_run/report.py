@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...module_utils._base.data import Json
 from .approval import LATER, Plan, taints_digest
@@ -60,10 +61,11 @@ def _plan(target: Json, built: Json, taints: Sequence[Json], addons: Json) -> Pl
     infra, digest = built.get("plan_digest", ""), addons.get("plan_digest", "")
     if "later" in target:
         return Plan(infra=infra, addons=LATER)
+    plan = Plan(infra=infra, proxy=target.get("proxy", ""))
     if "offline" not in target.get("steps", ()):
-        return Plan(infra=infra, taints=taints_digest(target.get("declared_taints", ()), taints), addons=digest)
+        return replace(plan, taints=taints_digest(target.get("declared_taints", ()), taints), addons=digest)
     # Only the plan of the stack that creates the cluster can show, later, that nothing was there before.
-    return Plan(infra=infra, taints=taints_digest(target["declared_taints"]), render=digest) if infra else Plan()
+    return replace(plan, taints=taints_digest(target["declared_taints"]), render=digest) if infra else Plan()
 
 
 def _nodes(taints: Sequence[Json]) -> list[Json]:

@@ -16,7 +16,7 @@ from .._cluster_choice import is_set
 from .._convert import as_bool, as_choice, as_text, as_texts
 from .._settings import Settings
 from .._variables import NotYetKnownError
-from .approval import LATER, PLAN_AGAIN, Plan, expected_plan, taints_digest
+from .approval import LATER, PLAN_AGAIN, STRICT_ARP, Plan, expected_plan, taints_digest
 from .declared import ROLES, declared_addons, declared_taints
 from .files import find_file
 from .preflight import check_addons
@@ -77,6 +77,8 @@ class Stages:
                 raise
             return self._later(f"The add-ons can be planned only when the infrastructure is there. {error.message}")
         check_addons(addons, self.variables, self.settings)
+        if proxy := STRICT_ARP if self._sets_strict_arp(addons) else "":
+            _require_part(plan, plan.proxy, "metallb_strict_arp: set")
         missing = self._missing()
         # Only a cluster that the run would build may be missing from a plan.
         if missing and (not self.check or self.settings.provision_with == "existing"):
@@ -90,6 +92,7 @@ class Stages:
         steps = ["offline"] if missing else self._live_steps(plan, addons, taints)
         return {
             "steps": steps,
+            "proxy": proxy,
             "taints": taints,
             "declared_taints": _without_waiting(taints),
             "expected": asdict(replace(plan, taints="") if plan.render else plan),
@@ -140,17 +143,18 @@ class Stages:
         return self.variables.get("provision_result") or {}
 
     def _live_steps(self, plan: Plan, addons: list[Json], taints: list[Json]) -> list[str]:
-        has_metallb = any(addon["name"] == "metallb-controller" and addon.get("state") != "absent" for addon in addons)
         wanted = {
             "approved_offline": bool(plan.render),
             "wait": True,
             "rehearse": self.settings.rehearse,
             "taints_and_addons" if taints else "addons": True,
-            "strict_arp": has_metallb
-            and "bootstrap_install" not in self.variables
-            and self.variables.get("metallb_strict_arp") == "set",
+            "strict_arp": self._sets_strict_arp(addons) and "bootstrap_install" not in self.variables,
         }
         return [step for step, needed in wanted.items() if needed]
+
+    def _sets_strict_arp(self, addons: list[Json]) -> bool:
+        has_metallb = any(addon["name"] == "metallb-controller" and addon.get("state") != "absent" for addon in addons)
+        return has_metallb and self.variables.get("metallb_strict_arp") == "set"
 
     def _later(self, reason: str) -> Json:
         if self.variables.get("bootstrap_release"):

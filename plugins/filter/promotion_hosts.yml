@@ -1,0 +1,29 @@
+---
+DOCUMENTATION:
+  name: promotion_hosts
+  short_description: The hosts of one play of promote.yml
+  version_added: 0.1.0
+  author: The Slipway maintainers (@slipway)
+  description: Gives C(staging) or C(production), or a pattern that matches no host if the run leaves that play out.
+  positional: stage, check
+  options:
+    _input:
+      description: The play, which is V(preview), V(stage), V(verify), V(plan) or V(apply).
+      type: str
+      required: true
+    stage:
+      description: The value of C(promote_stage).
+      type: str
+      required: true
+    check:
+      description: Whether the run is in check mode.
+      type: bool
+      required: true
+
+EXAMPLES: |
+  pattern: "{{ 'apply' | slipway.cluster.promotion_hosts('all', false) }}"
+
+RETURN:
+  _value:
+    description: A host pattern.
+    type: str

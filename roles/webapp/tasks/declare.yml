@@ -1,3 +1,0 @@
----
-# Importing this file loads the role's variables, and costs no task.
-[]
