@@ -16,9 +16,10 @@ from .options import Options
 from .outputs import deliver
 from .plan import Plan
 from .program import Program, find_binary
+from .rescue import refuse_unsaved_state
 from .safeguards import check_state, claim, note_state
 from .sources import configuration_files
-from .steps import NotInitialisedError, apply_plan, make_plan, refuse_undeclared, refuse_unsaved_state, tainted, untaint
+from .steps import NotInitialisedError, apply_plan, make_plan, refuse_undeclared, tainted, untaint
 from .verdict import describe, guard, hold_to_expected, write_report
 from .versions import require_version
 from .workplace import Workplace

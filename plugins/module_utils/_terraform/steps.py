@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shutil
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -16,19 +15,10 @@ from .locks import refuse_if_locked
 from .options import Options
 from .plan import Change, Plan, read_plan
 from .program import Program
+from .rescue import rescue, room_for_rescue
 from .transcript import Transcript
 
-__all__ = [
-    "NotInitialisedError",
-    "apply_plan",
-    "make_plan",
-    "refuse_undeclared",
-    "refuse_unsaved_state",
-    "tainted",
-    "untaint",
-]
-
-_ERRORED = "errored.tfstate"
+__all__ = ["NotInitialisedError", "apply_plan", "make_plan", "refuse_undeclared", "tainted", "untaint"]
 
 
 class NotInitialisedError(SlipwayError):
@@ -74,18 +64,21 @@ def make_plan(program: Program, options: Options) -> Plan:
 def apply_plan(program: Program, plan: Plan, options: Options, *, run_dir: Path | None = None, part: str = "") -> None:
     """Apply the saved plan. `run_dir` is where a wrapper runs Terraform; `part` goes before addresses in an error."""
     command, saved = ["apply", "-json", _lock_flag(options), *program.state_flags], str(program.scratch / "plan")
-    # Ephemeral variables are not in the plan, and OpenTofu would hold a TF_VAR_ that we override against it.
-    done = program.call(*command, *_variable_flags(program, options), saved)
-    if done.code and "Can't set variables when applying a saved plan" in done.complaint:
-        # So say the versions that came before ephemeral variables.
-        done = program.call(*command, saved)
+    folder = private_dir(options.work_dir or options.path or program.cwd)
+    with room_for_rescue(program, folder):
+        # Ephemeral variables are not in the plan, and OpenTofu would hold a TF_VAR_ that we override against it.
+        done = program.call(*command, *_variable_flags(program, options), saved)
+        if done.code and "Can't set variables when applying a saved plan" in done.complaint:
+            # So say the versions that came before ephemeral variables.
+            done = program.call(*command, saved)
     if done.code or done.interrupted:
         refuse_if_locked(program, done)
-        raise _explain(program, plan, done, part, _rescue(program, options, run_dir or program.cwd))
+        saving = rescue(program, done, run_dir=run_dir or program.cwd, folder=folder, lock_flag=_lock_flag(options))
+        raise _explain(program, plan, done, part, saving)
 
 
 def _explain(program: Program, plan: Plan, done: Transcript, part: str, saving: tuple[str | None, str]) -> SlipwayError:
-    rescued, rescue = saving
+    rescued, advice = saving
     try:
         damaged = tainted(program)
     except SlipwayError:
@@ -105,7 +98,7 @@ def _explain(program: Program, plan: Plan, done: Transcript, part: str, saving: 
         )
     return SlipwayError(
         "\n".join(lines),
-        hint=rescue or hint,
+        hint=advice or hint,
         result={
             "changed": bool(done.finished or damaged),
             "completed": finished,
@@ -113,36 +106,6 @@ def _explain(program: Program, plan: Plan, done: Transcript, part: str, saving: 
             "errored_state": rescued,
         },
     )
-
-
-def _push_hint(file: Path) -> str:
-    return f"Once the backend works, send it with `terraform state push {file}`, then delete it."
-
-
-def _rescue(program: Program, options: Options, run_dir: Path) -> tuple[str | None, str]:
-    """Send a state that Terraform could not save, or else keep it where the next run will stop for it."""
-    left = run_dir / _ERRORED
-    if not left.exists():
-        return None, ""
-    if not program.state_file and not program.call("state", "push", _lock_flag(options), str(left)).code:
-        left.unlink()
-        return (
-            None,
-            f"The state could not be saved at first, but {_ERRORED} has now been sent to the backend. Run again.",
-        )
-    kept = private_dir(options.work_dir or options.path or program.cwd) / _ERRORED
-    if kept != left:
-        shutil.move(left, kept)
-    return str(kept), f"The state could not be saved. Its only copy is {kept}. {_push_hint(kept)}"
-
-
-def refuse_unsaved_state(*folders: str | Path | None) -> None:
-    for file in (Path(folder, _ERRORED) for folder in folders if folder):
-        if file.exists():
-            raise SlipwayError(
-                f"An earlier run could not save its state and left it in {file}. Resources would be made twice.",
-                hint=_push_hint(file),
-            )
 
 
 def _resources(module: Json) -> Iterator[Json]:

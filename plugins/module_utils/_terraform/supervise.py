@@ -16,12 +16,15 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from .._base.errors import SlipwayError
 from .._base.process import environment
 
 __all__ = ["Ended", "supervise"]
 
+_MEMORY = "/dev/shm"
+_LEAST_MEMORY_BYTES = 32 * 1024 * 1024
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -44,7 +47,7 @@ def supervise(
 
     A program that is not `interruptible` is left to finish.
     """
-    with tempfile.NamedTemporaryFile(dir=scratch) as sink, Path(sink.name).open("rb") as log:
+    with _sink(scratch) as sink:
         try:
             child = subprocess.Popen(
                 argv,
@@ -59,14 +62,24 @@ def supervise(
         except OSError as error:
             raise SlipwayError(f"Cannot run {argv[0]}: {error.strerror}.") from error
         with _watched(child.pid, scratch, interruptible=interruptible) as signals:
-            pending, code = b"", None
+            pending, offset, code = b"", 0, None
             while code is None:
                 with contextlib.suppress(subprocess.TimeoutExpired):
                     code = child.wait(0.05)
-                *lines, pending = (pending + log.read() + (b"" if code is None else b"\n")).split(b"\n")
+                new = os.pread(sink.fileno(), os.fstat(sink.fileno()).st_size - offset, offset)
+                offset += len(new)
+                *lines, pending = (pending + new + (b"" if code is None else b"\n")).split(b"\n")
                 for line in filter(None, lines):
                     on_line(line.decode(errors="replace"))
         return Ended(code, interrupted=bool(signals))
+
+
+def _sink(scratch: Path) -> IO[bytes]:
+    """A nameless file, in memory where the system allows, since a full disk is when the output matters most."""
+    with contextlib.suppress(OSError):
+        if shutil.disk_usage(_MEMORY).free > _LEAST_MEMORY_BYTES:
+            return tempfile.TemporaryFile(dir=_MEMORY)
+    return tempfile.TemporaryFile(dir=scratch)
 
 
 @contextlib.contextmanager

@@ -20,10 +20,11 @@ from .options import Options
 from .outputs import deliver
 from .plan import Plan
 from .program import LOCK_FILE
+from .rescue import refuse_unsaved_state
 from .safeguards import check_state, claim, in_use, note_state
 from .sources import RECORD
 from .stages import Stages, in_stages
-from .steps import NotInitialisedError, apply_plan, make_plan, refuse_unsaved_state, tainted, untaint
+from .steps import NotInitialisedError, apply_plan, make_plan, tainted, untaint
 from .units import Terragrunt, Unit
 
 __all__ = ["run_terragrunt"]

@@ -11,6 +11,7 @@ from .._base.progress import report
 
 __all__ = ["Transcript"]
 
+_DUMP = '"@message":"Emergency state dump"'
 _LIVE = ("apply_start", "apply_progress", "apply_complete", "apply_errored", "provision_progress")
 # These warn of flags that we pass on purpose, or of what is reported as an error elsewhere.
 _OUR_OWN_DOING = ("Deprecated flag", "Value for undeclared variable", "Values for undeclared variables")
@@ -26,13 +27,18 @@ class Transcript:
     finished: list[tuple[str, str]] = field(default_factory=list)
     #: Lines that are not JSON: crashes, and all that commands without `-json` say.
     plain: list[str] = field(default_factory=list)
+    #: The whole state, which Terraform prints if it can write it nowhere.
+    dumped_state: Json | None = None
 
     def add(self, line: str) -> None:
         try:
             event = json.loads(line)
         except ValueError:
             event = None
-        if not isinstance(event, dict) or "type" not in event:
+        if _DUMP in line[:100]:
+            # Even if it was cut short, it is never shown.
+            self.dumped_state = dig(event, "state")
+        elif not isinstance(event, dict) or "type" not in event:
             self.plain.append(line)
         elif event["type"] == "diagnostic":
             self._diagnose(event["diagnostic"])
