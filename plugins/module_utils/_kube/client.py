@@ -28,6 +28,8 @@ MERGE_PATCH = "application/merge-patch+json"
 _FIRST_CONTACT_SECONDS = 20
 _SHORTEST_TRY_SECONDS = 4.0
 _UNEXPLAINED_500_TRIES = 6
+# The server looks for new kinds every 30 s.
+_POLICY_SECONDS = 45
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -89,7 +91,10 @@ class Client:
                 failure = failure if isinstance(failure, ApiError) and not self.deadline.remaining else error
             except ApiError as error:
                 unexplained = error.code == 500 and not error.breaks_schema and not error.dead_webhook
-                if not patient(error) and not (unexplained and tries < _UNEXPLAINED_500_TRIES):
+                may_pass = (unexplained and tries < _UNEXPLAINED_500_TRIES) or (
+                    error.awaits_policy and waited.elapsed < _POLICY_SECONDS
+                )
+                if not patient(error) and not may_pass:
                     raise
                 failure = error
             if tries % 8 == 0:

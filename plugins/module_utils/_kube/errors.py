@@ -15,6 +15,7 @@ _PASSING = re.compile(
     r"|status unknown for quota|Operation cannot be fulfilled on resourcequotas"
     r"|serviceaccount \"default\" not found"  # a new namespace gets it a moment later
 )
+_POLICY_LOADING = re.compile(r"not yet synced to use for admission|failed to find resource referenced by paramKind")
 _WEBHOOK_DOWN = re.compile(r'failed calling webhook "([^"]+)"|conversion webhook for \S+ Kind=(\w+) failed')
 _SCHEMA = re.compile(r"failed to create typed (patch|live) object|failed to convert new object")
 
@@ -47,6 +48,11 @@ class ApiError(SlipwayError):
     def breaks_schema(self) -> bool:
         """Server-side apply answers an unknown field with HTTP 500, which must not be retried."""
         return bool(_SCHEMA.search(self.text))
+
+    @property
+    def awaits_policy(self) -> bool:
+        """An admission policy denies all until the server has found the kind of its parameters, if there is one."""
+        return bool(_POLICY_LOADING.search(self.text))
 
     @property
     def transient(self) -> bool:

@@ -45,6 +45,9 @@ def test_a_403_is_retried_only_while_the_server_says_it_is_not_ready(site, proxy
 
     proxy.fault = in_turn(status(403, "not yet ready to handle request"), only=applying)
     site.run(site.addon("app", config_map("app")), kubeconfig=proxy.kubeconfig)
+    loading = status(422, "denied request: failed to find resource referenced by paramKind: 'a/v1, Kind=B'")
+    proxy.fault = in_turn(loading, loading, only=applying)
+    site.run(site.addon("app", config_map("app", c="d")), kubeconfig=proxy.kubeconfig)
     proxy.fault = in_turn(status(403, "RBAC says no"), only=applying)
     assert (
         "RBAC says no"

@@ -11,6 +11,7 @@ from plugins.module_utils._base.errors import InputError
 
 from ..components import ON_DUTY
 from ..home import Home, Record
+from plugins.module_utils._base.files import locked
 
 __all__ = ["Caretaker"]
 
@@ -29,19 +30,25 @@ class Caretaker:
         if self._next.remaining:
             return True
         self._next = Deadline(1)
-        with contextlib.suppress(InputError):
-            self._record = self._home.read() or self._record
-        orphaned = self._record.owner is not None and not self._record.owner.alive
-        if self._home.record_file.exists() and not orphaned:
+        if not self._abandoned():
             self._trim_logs()
             return True
-        for process in self._record.processes.values():
-            if process.pid != os.getpid():
-                process.end()
-        if orphaned:
-            with contextlib.suppress(OSError):
-                shutil.rmtree(self._home.path.resolve())
+        # An `up` that has outlived the owner may still be writing into the folder.
+        with locked(self._home.path):
+            if not self._abandoned():
+                return True
+            for process in self._record.processes.values():
+                if process.pid != os.getpid():
+                    process.end()
+            if self._home.record_file.exists():
+                shutil.rmtree(self._home.path.resolve(), ignore_errors=True)
         return False
+
+    def _abandoned(self) -> bool:
+        with contextlib.suppress(InputError):
+            self._record = self._home.read() or self._record
+        owner = self._record.owner
+        return not self._home.record_file.exists() or (owner is not None and not owner.alive)
 
     def _trim_logs(self) -> None:
         for log in map(self._home.log, self._record.processes):
