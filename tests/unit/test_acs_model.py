@@ -5,18 +5,8 @@ import json
 import pytest
 
 from plugins.module_utils._acs.checks import problems
-from plugins.module_utils._acs.model import build, get, masked, put, with_secrets
-from tests.support.acs import CLUSTER, PASSWORD, SECRETS
-
-POOL = {"os": "linux", "count": 1, "vm_size": "Standard_D2s_v3"}
-DEFAULTS = {
-    "kubernetes_release": None,
-    "client_id": None,
-    "admin_username": "azureuser",
-    "master_count": 1,
-    "master_vm_size": "x",
-}
-MODEL = with_secrets(build({**CLUSTER, **DEFAULTS, "pools": [{**POOL, **pool} for pool in CLUSTER["pools"]]}), SECRETS)
+from plugins.module_utils._acs.model import get, masked, put, with_secrets
+from tests.support.acs import MODEL, PASSWORD, SECRETS
 
 
 def test_keys_match_whatever_their_case():

@@ -117,7 +117,7 @@ def _note_what_is_to_come(scope: Scope) -> None:
         if step.ref.is_namespace and step.action == "create":
             scope.new_namespaces.add(step.ref.name)
         elif step.ref.is_crd and dig(step.live, "spec") != dig(step.after, "spec"):
-            scope.redefined.add((dig(step.desired, "spec", "group"), dig(step.desired, "spec", "names", "kind")))
+            scope.redefined |= {key for key, crd in scope.definitions.items() if crd.ref == step.ref}
     if scope.new_namespaces and scope.cluster.exists:
         names = ", ".join(sorted(scope.new_namespaces))
         scope.findings.unchecked.append(

@@ -37,7 +37,8 @@ class Scope:
             for manifest in addon.goal.revision.objects if addon.goal.revision else ():
                 self._claim(addon.name, manifest)
         for manifest in self.of_kind("CustomResourceDefinition"):
-            self.definitions[dig(manifest.obj, "spec", "group"), dig(manifest.obj, "spec", "names", "kind")] = manifest
+            group, kind = dig(manifest.obj, "spec", "group"), dig(manifest.obj, "spec", "names", "kind")
+            self.definitions[str(group), str(kind)] = manifest
 
     def _claim(self, addon: str, manifest: Manifest) -> None:
         other, first = self.wanted.setdefault(manifest.ref, (addon, manifest))

@@ -137,6 +137,8 @@ def check_graph(items: Sequence[Mapping[str, Any]]) -> None:
         if not item.get("chart"):
             problems += [f"{name}: {option} needs a chart" for option in _CHART_ONLY if item.get(option)]
         problems += [f"{name}: needs {need}, which this run removes" for need in item["needs"] if need in absent]
+        if not all(isinstance(span, list) and span for span in (item["kubernetes_versions"] or {}).values()):
+            problems.append(f"{name}: each value of kubernetes_versions must list a first and a last version")
         for pattern in (pattern for check in item["checks"] for pattern in check["matching"].values()):
             try:
                 re.compile(str(pattern))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gzip
 import io
 import os
 import re
@@ -134,7 +135,7 @@ def _walk(root: Path) -> Iterator[tuple[str, bytes]]:
 
 def _members(archive: bytes, source: str) -> Iterator[tuple[str, bytes]]:
     try:
-        with tarfile.open(fileobj=io.BytesIO(archive), mode="r:gz") as tar:
+        with gzip.open(io.BytesIO(archive)) as packed, tarfile.open(fileobj=packed, mode="r:") as tar:
             for count, member in enumerate(tar):
                 name = PurePosixPath(member.name)
                 if name.is_absolute() or ".." in name.parts:
@@ -143,5 +144,7 @@ def _members(archive: bytes, source: str) -> Iterator[tuple[str, bytes]]:
                     raise _too_large(source)
                 if member.isfile() and (stream := tar.extractfile(member)):
                     yield "/".join(name.parts[1:]), stream.read()
+            # The checksum is compared only at the very end.
+            packed.read(MAX_CHART_BYTES)
     except (tarfile.TarError, EOFError, OSError, zlib.error) as error:
         raise InputError(f"{source} is not a whole chart archive: {error}.") from None

@@ -61,7 +61,9 @@ class Login:
         ]
         headers += [("Impersonate-Group", group) for group in user.get("as-groups", ())]
         extras = user.get("as-user-extra", {})
-        return headers + [(f"Impersonate-Extra-{quote(key, safe='')}", item) for key in extras for item in extras[key]]
+        return headers + [
+            (f"Impersonate-Extra-{quote(key, safe='')}", item) for key in extras for item in extras[key] or ()
+        ]
 
     def _obtain(self, *, again: bool) -> Credential:
         user = self._target.user
@@ -76,7 +78,7 @@ class Login:
                 raise InputError(f"The token file {user['tokenFile']} is empty.")
             return replace(static, authorization=f"Bearer {token}", expires=time.time() + _TOKEN_FILE_SECONDS)
         if "token" in user:
-            return replace(static, authorization=f"Bearer {str(user['token']).strip()}")
+            return replace(static, authorization=f"Bearer {user['token'].strip()}")
         if "username" in user:
             pair = f"{user['username']}:{user.get('password', '')}"
             return replace(static, authorization=f"Basic {base64.b64encode(pair.encode()).decode()}")
@@ -99,9 +101,9 @@ def _from_plugin(target: Target) -> Credential:
         **({"cluster": _cluster_info(target)} if plugin.get("provideClusterInfo") else {}),
     }
     request = json.dumps({"apiVersion": plugin["apiVersion"], "kind": "ExecCredential", "spec": spec})
-    env = {item["name"]: str(item.get("value") or "") for item in plugin.get("env") or ()}
+    env = {item["name"]: item.get("value") or "" for item in plugin.get("env") or () if item.get("name")}
     remember([value for key, value in env.items() if SECRET_NAME.search(key)])
-    argv = [program, *map(str, plugin.get("args") or ())]
+    argv = [program, *(plugin.get("args") or ())]
     done = run(argv, env={**env, "KUBERNETES_EXEC_INFO": request}, timeout=_PLUGIN_SECONDS)
     if done.code:
         raise SlipwayError(f"{name} failed with exit code {done.code}: {done.stderr.strip()[-1000:]}")

@@ -41,14 +41,19 @@ class Resource:
 
 def resources_of(objects: Iterable[Json]) -> list[Resource]:
     """What the CustomResourceDefinitions among `objects` will serve."""
-    return [
-        Resource(f"{spec['group']}/{version['name']}", names["kind"], names["plural"], spec.get("scope") != "Cluster")
-        for obj in objects
-        if obj["kind"] == "CustomResourceDefinition" and dig(obj, "spec", "group")
-        if dig(names := (spec := obj["spec"]).get("names"), "kind") and names.get("plural")
-        for version in spec.get("versions") or ()
-        if dig(version, "served") and version.get("name")
-    ]
+    resources = []
+    for spec in (dig(obj, "spec") for obj in objects if obj["kind"] == "CustomResourceDefinition"):
+        group, kind, plural = dig(spec, "group"), dig(spec, "names", "kind"), dig(spec, "names", "plural")
+        # The server says what is wrong with any other CRD.
+        if all(text and isinstance(text, str) for text in (group, kind, plural)) and isinstance(
+            dig(spec, "versions"), list
+        ):
+            resources += [
+                Resource(f"{group}/{version['name']}", kind, plural, spec.get("scope") != "Cluster")
+                for version in spec["versions"]
+                if dig(version, "served") and version.get("name")
+            ]
+    return resources
 
 
 def api_names(resources: Iterable[Resource]) -> set[str]:

@@ -13,6 +13,7 @@ from .._base.data import Json, dig
 from .._base.errors import InputError
 from .._base.masking import remember
 from .._base.yaml_text import load, load_mapping
+from .shapes import CLUSTER, USER, check_shape
 
 __all__ = ["CONNECTION_SPEC", "NoKubeconfigError", "Target", "given_options", "refuse_encoded", "resolve"]
 
@@ -146,7 +147,9 @@ def _select(configs: list[tuple[Json, Path | None]], context_name: str | None) -
     chosen = context_name or current
     context, _path = pick("context", chosen)
     user, user_file = pick("user", context["user"]) if "user" in context else ({}, None)
-    cluster, _path = pick("cluster", context.get("cluster", ""))
+    cluster, cluster_file = pick("cluster", context.get("cluster", ""))
+    check_shape(cluster, CLUSTER, f"{cluster_file or 'The kubeconfig'}: cluster")
+    check_shape(user, USER, f"{user_file or 'The kubeconfig'}: user")
     return Target(cluster, user, str(context.get("user", "")), user_file, str(chosen))
 
 

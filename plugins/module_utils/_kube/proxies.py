@@ -26,7 +26,7 @@ def choose_proxy(server: str, given: str) -> str:
     proxy = proxy if "://" in proxy else f"http://{proxy}"
     try:
         parts = urlsplit(proxy)
-        valid = parts.hostname and parts.port != 0
+        valid = parts.hostname and parts.port != 0 and " " not in parts.hostname
     except ValueError:
         valid = False
     if not valid:

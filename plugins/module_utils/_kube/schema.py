@@ -20,8 +20,11 @@ _METADATA = {
 
 def _schema(obj: Json, crd: Json) -> Json | None:
     name = obj["apiVersion"].rpartition("/")[2]
-    version = next((item for item in dig(crd, "spec", "versions", default=[]) if item.get("name") == name), None)
-    return None if version is None else dict(dig(version, "schema", "openAPIV3Schema", default={}))
+    versions = dig(crd, "spec", "versions")
+    version = (
+        next((item for item in versions if dig(item, "name") == name), None) if isinstance(versions, list) else None
+    )
+    return None if version is None else dig(version, "schema", "openAPIV3Schema", default={})
 
 
 def has_rules(obj: Json, crd: Json) -> bool:
@@ -34,6 +37,14 @@ def problems(obj: Json, crd: Json) -> list[str]:
     schema = _schema(obj, crd)
     if schema is None:
         return [f"apiVersion: the CRD has no version {obj['apiVersion']}"]
+    try:
+        return _problems(obj, schema)
+    except (TypeError, AttributeError, import_package("jsonschema").exceptions.UnknownType):
+        # Checking each schema beforehand would take longer than all the rest.
+        return ["it cannot be checked, because the schema of its CRD is not valid"]
+
+
+def _problems(obj: Json, schema: Json) -> list[str]:
     found = [f"metadata.{key}: unknown field" for key in obj.get("metadata", {}) if key not in _METADATA]
     for section in ("labels", "annotations"):
         entries = dig(obj, "metadata", section, default={})

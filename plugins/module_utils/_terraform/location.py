@@ -14,15 +14,13 @@ from .._base.data import Json
 from .._base.errors import InputError
 from .._base.files import read_bytes, read_text
 from .._base.masking import SECRET_NAME, remember, scrub
+from . import hcl
 from .gitlab import gitlab_address
 from .options import Options
-from .sources import configuration_files, without_comments
+from .sources import configuration_files
 
 __all__ = ["Location", "declared_backend", "local_file", "locate", "remote_name"]
 
-_BLOCK = re.compile(r'^\s*(?:backend\s+"?(\w+)"?|(cloud))\s*\{((?:[^{}]|\{[^{}]*\})*)\}', re.MULTILINE)
-_TERRAFORM = re.compile(r"^\s*terraform\s*\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}", re.MULTILINE)
-_SETTING = re.compile(r'(\w+)\s*=\s*(?:"((?:\\.|[^"\\\n])*)"|([^\s{\[][^\n]*))')
 _WORKSPACE = re.compile(r"[\w.~$&+:=@-]+", re.ASCII)
 # The settings that tell one state from another, over all backends. The rest are logins and tuning.
 _NAMING = (
@@ -67,10 +65,6 @@ def _first(value: Any) -> Json:
     return value if isinstance(value, dict) else {}
 
 
-def _settings(text: str) -> Json:
-    return {name: quoted or bare.strip() for name, quoted, bare in _SETTING.findall(text)}
-
-
 def _json(file: Path) -> Json:
     try:
         return _first(json.loads(read_text(file)))
@@ -87,9 +81,7 @@ def declared_backend(stack: Path) -> tuple[str | None, Json]:
             backends = {"cloud": block["cloud"]} if "cloud" in block else _first(block.get("backend"))
             found = next(((kind, _first(body)) for kind, body in backends.items()), found)
         elif b"terraform" in (data := read_bytes(file)):
-            for text in _TERRAFORM.findall(without_comments(data.decode("utf-8-sig", errors="replace"))):
-                if match := _BLOCK.search(text):
-                    found = (match[1] or match[2], _settings(match[3]))
+            found = hcl.backend(data.decode("utf-8-sig", errors="replace")) or found
     return found
 
 
@@ -131,7 +123,7 @@ def locate(options: Options) -> Location:
     overridden = kind != (declared or "local") or bool(options.gitlab and literal)
     settings = {} if overridden else dict(literal)
     for name in files:
-        settings.update(_json(Path(name)) if name.endswith(".json") else _settings(without_comments(read_text(name))))
+        settings.update(_json(Path(name)) if name.endswith(".json") else hcl.settings(read_text(name)))
     settings.update(options.backend)
     remember([value for key, value in settings.items() if SECRET_NAME.search(key)])
     if kind == "http":

@@ -12,8 +12,9 @@ from pathlib import Path
 from .._base.errors import InputError
 from .._base.files import private_dir, read_bytes, write_file
 from .._base.stored import read_record, write_record
+from . import hcl
 
-__all__ = ["RECORD", "configuration_files", "copy_stack", "set_backend", "without_comments"]
+__all__ = ["RECORD", "configuration_files", "copy_stack", "set_backend"]
 
 #: Marks a working folder, which is never part of a stack even if it lies within one.
 RECORD = "slipway-terraform.json"
@@ -21,20 +22,12 @@ MAX_FILES = 20_000
 
 _CODE = (".tf", ".tf.json", ".tofu", ".tofu.json")
 _LEADS_UP = re.compile(r"""(?:(?<=")|(?<=\}/))(?:\./)?((?:\.\./)*\.\.(?:/[^"$%*\\\n]*)?)(["$%*])""")
-_TOKENS = re.compile(
-    r"""<<-?(\w+)\r?\n.*?^\s*\1\s*$|(?P<text>"(?:\\.|[^"\\\n])*")|(?:\#|//)[^\n]*|/\*.*?\*/""", re.DOTALL | re.MULTILINE
-)
 
 
 def configuration_files(folder: Path) -> list[Path]:
     return sorted(
         path for path in folder.iterdir() if path.name.endswith(_CODE) and path.name[0] != "." and path.is_file()
     )
-
-
-def without_comments(text: str) -> str:
-    """HCL without its comments and here-documents."""
-    return _TOKENS.sub(lambda match: match["text"] or "", text)
 
 
 def _walk(top: Path) -> Iterator[Path]:
@@ -53,10 +46,10 @@ def _walk(top: Path) -> Iterator[Path]:
 
 def _references(file: Path, stack: Path) -> Iterator[Path]:
     """What `file` names through `../`, which Terraform may read from the file's folder or from the stack's."""
-    for target, end in _LEADS_UP.findall(without_comments(read_bytes(file).decode(errors="replace"))):
+    for target, end in _LEADS_UP.findall("\n".join(hcl.strings(read_bytes(file).decode(errors="replace")))):
         known = target if end == '"' else target.rpartition("/")[0]
         places = (Path(os.path.normpath(base / known)) for base in (file.parent, stack))
-        if found := next((place for place in places if place.exists()), None):
+        if found := next(filter(os.path.exists, places), None):
             yield found
 
 

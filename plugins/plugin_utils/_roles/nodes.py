@@ -9,6 +9,7 @@ from ...module_utils._base.data import Json, merge
 from ...module_utils._base.errors import InputError
 from ...module_utils._kube.objects import selector_text
 from ...module_utils._kube.taints import parse_taints
+from .._convert import as_text
 from .charts import Settings, absent
 from .objects import check_image, check_name, check_unique, environment, given, manifest, texts
 from .variables import role_variables
@@ -45,6 +46,7 @@ def _variables(variables: Any, settings: Settings) -> Json:
             raise InputError(f"{title} needs either name or selector.")
         if isinstance(entry["selector"], dict):
             entry["selector"] = selector_text(texts(entry["selector"], f"{title}.selector"))
+        entry["selector"] = as_text(entry["selector"], f"{title}.selector") or None
         entry["taints"] = _parsed(entry["taints"], title, present=entry["state"] == "present")
     return nodes
 

@@ -8,10 +8,10 @@ import shutil
 
 from plugins.module_utils._base.deadline import Deadline
 from plugins.module_utils._base.errors import InputError
+from plugins.module_utils._base.files import locked
 
 from ..components import ON_DUTY
 from ..home import Home, Record
-from plugins.module_utils._base.files import locked
 
 __all__ = ["Caretaker"]
 
