@@ -19,6 +19,7 @@ dependencies:
       - kubernetes>=37,<38
       - jsonschema>=4.18,<5
       - bcrypt>=4
+      - PySocks>=1.7
       - cryptography>=42,<51  # 51 makes ansible-core warn about DSA at every start
       # Tests and linters
       - ansible-builder>=3.1,<4

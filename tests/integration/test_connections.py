@@ -1,14 +1,9 @@
 """Kubeconfigs mean what they mean to kubectl, which is asked for each one too."""
 
 import base64
-import contextlib
 import json
-import select
-import socket
-import socketserver
 import subprocess
 import sys
-import threading
 import time
 from urllib.parse import parse_qs, urlsplit
 
@@ -20,6 +15,7 @@ from plugins.module_utils._kube.client import connect
 from tests.support.ansible import environment, run_module
 from tests.support.certificates import Authority
 from tests.support.proxy import kubeconfig, proxy_to, serve, status
+from tests.support.tunnels import http_connect, socks5, tunnel
 
 REVIEW = "/apis/authentication.k8s.io/v1/selfsubjectreviews"
 EXEC = "client.authentication.k8s.io/v1"
@@ -187,26 +183,9 @@ def test_an_expired_oidc_token_is_refreshed_without_a_client_secret_and_saved(cl
         assert who(path) == name
 
 
-@contextlib.contextmanager
-def tunnel(seen):
-    class Handler(socketserver.BaseRequestHandler):
-        def handle(self):
-            seen.append(head := self.request.recv(65536).decode())
-            with socket.create_connection(("127.0.0.1", int(head.split()[1].rpartition(":")[2]))) as far:
-                self.request.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
-                while data := (ready := select.select([self.request, far], [], [])[0][0]).recv(65536):
-                    (far if ready is self.request else self.request).sendall(data)
-
-    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
-        server.daemon_threads, server.block_on_close = True, False
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"127.0.0.1:{server.server_address[1]}"
-        server.shutdown()
-
-
 def test_proxy_url_tls_server_name_and_a_ca_without_key_identifiers(cluster, admin, tmp_path):
     authority, seen, user = Authority(tmp_path), [], {"token": admin[1]}
-    with proxy_to(cluster, tls=authority.server("api.demo.test")) as front, tunnel(seen) as address:
+    with proxy_to(cluster, tls=authority.server("api.demo.test")) as front, tunnel(http_connect, seen) as address:
         server = {
             "server": front.url,
             "certificate-authority-data": authority.data,
@@ -229,6 +208,28 @@ def test_proxy_url_tls_server_name_and_a_ca_without_key_identifiers(cluster, adm
                 connect({"kubeconfig": kubeconfig({**server, **changes}, user)}) as client,
             ):
                 ours(client)
+
+
+def test_a_socks_proxy_gets_its_login_and_resolves_the_servers_name(cluster, admin, tmp_path):
+    authority, seen = Authority(tmp_path), []
+    with proxy_to(cluster, tls=authority.server("api.demo.test")) as front, tunnel(socks5, seen) as address:
+        server = {
+            "server": front.url.replace("127.0.0.1", "api.demo.test"),
+            "certificate-authority-data": authority.data,
+            "proxy-url": f"socks5://me:pass%40word@{address}",
+        }
+        assert who(saved(tmp_path / "config", kubeconfig(server, {"token": admin[1]})))
+    assert (len(seen) >= 2, set(seen)) == (True, {"me:pass@word@api.demo.test"})
+
+
+def test_false_in_quotes_does_not_switch_verification_off(admin, tmp_path):
+    server = {"server": admin[0]["server"], "insecure-skip-tls-verify": "false"}
+    path = saved(tmp_path / "config", kubeconfig(server, {"token": admin[1]}))
+
+    with pytest.raises(AssertionError, match="insecure-skip-tls-verify"):
+        who(path)
+    message = run_module("addons_info", {"kubeconfig": path}, fails=True)["msg"]
+    assert message == f"{path}: cluster.insecure-skip-tls-verify must be true or false, without quotes."
 
 
 def test_variables_apply_unless_a_kubeconfig_is_given_and_the_pods_cluster_never(cluster, admin, tmp_path):

@@ -13,6 +13,7 @@ dependencies:
       - kubernetes>=33,<34
       - jsonschema>=4.18,<4.19
       - bcrypt>=4,<4.1
+      - PySocks>=1.7
       - cryptography>=42,<43
       - hypothesis>=6,<7
       - molecule

@@ -159,6 +159,7 @@ DATA = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:Possible nested set")
 @pytest.mark.parametrize("name", DATA)
 def test_damaged_data(name):
     read, whole = DATA[name]

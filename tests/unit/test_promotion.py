@@ -1,6 +1,7 @@
 import pytest
 
 from plugins.module_utils._base.errors import InputError
+from plugins.plugin_utils._run.plays import promotion_hosts
 from plugins.plugin_utils._run.release import check_release, pinned, release_of
 from plugins.plugin_utils._run.weights import wanted_weights
 
@@ -74,3 +75,18 @@ def test_no_traffic_goes_to_a_cluster_that_was_not_named_and_verified(now, given
 def test_an_applied_stack_without_the_weights_output_is_not_taken_for_a_new_one():
     with pytest.raises(InputError, match="no output `weights`"):
         wanted_weights({"groups": {"clusters": ["blue", "green"]}, "provision_outputs": {"database": "shop"}})
+
+
+@pytest.mark.parametrize(
+    ("stage", "check", "plays"),
+    [
+        (None, False, "preview stage verify plan apply"),
+        (" staging ", False, "preview stage verify plan"),
+        ("production", False, "plan apply"),
+        ("", True, "preview stage"),
+        ("production", True, "plan"),
+    ],
+)
+def test_the_plays_of_each_stage(stage, check, plays):
+    every = ("preview", "stage", "verify", "plan", "apply")
+    assert [play for play in every if promotion_hosts(play, stage, check) != "!all"] == plays.split()

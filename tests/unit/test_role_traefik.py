@@ -1,3 +1,4 @@
+import datetime
 import re
 
 import pytest
@@ -44,3 +45,8 @@ def test_refusals(variables, message):
     with pytest.raises(InputError, match=re.escape(message)) as error:
         declare("traefik", **variables)
     assert "BEGIN" not in str(error.value)
+
+
+def test_a_date_that_ansible_has_read_reaches_the_chart_as_its_text():
+    built = datetime.datetime(2031, 2, 3, 4, 5, 6, tzinfo=datetime.UTC)
+    assert declare("traefik", values={"built": built})[0]["values"]["built"] == "2031-02-03T04:05:06Z"

@@ -53,8 +53,20 @@ def check_state(options: Options, location: Location) -> None:
     if location.file and not options.allow_local_state:
         remedy = "Use a remote backend (provision_backend_type, provision_gitlab_state)."
         refuse_vanishing_state(f"The state {location.file}", remedy=remedy)
+    if location.file:
+        _refuse_emptied(location.file, used=location.workspace in _recorded(options))
     if not options.switch_state:
         _refuse_leaving(options, location)
+
+
+def _refuse_emptied(file: Path, *, used: bool) -> None:
+    """A crash can leave a state of no bytes, which Terraform takes for a new one. So can a running apply."""
+    backup, lock = file.with_name(f"{file.name}.backup"), file.with_name(f".{file.name}.lock.info")
+    if file.is_file() and not file.stat().st_size and not lock.exists() and (used or in_use(backup)):
+        raise SlipwayError(
+            f"The state {file} has been used, but is now empty, so its resources would be created again.",
+            hint=f"Restore it, for example from {backup.name}. To start afresh, delete it.",
+        )
 
 
 def _recorded(options: Options) -> dict[str, str]:

@@ -22,6 +22,8 @@ from .sources import configuration_files, copy_stack, set_backend
 __all__ = ["Workplace"]
 
 _STAMP = "slipway-init.json"
+# `init` makes these, but fails on a damaged one.
+_INIT_FILES = ("terraform.tfstate", "modules/modules.json")
 # These backends choose their workspaces themselves, and know none called "default".
 _HOSTED = ("cloud", "remote")
 
@@ -71,7 +73,10 @@ class Workplace:
         self._aim(cwd=cwd, data=data, state_file=location.file if elsewhere else None)
         if self._lasting and location.file:
             private_dir(location.file.parent)
-        if read_record(data / _STAMP).get("digest") != self._fingerprint():
+        damaged = [file for name in _INIT_FILES if _is_damaged(file := data / name)]
+        for file in damaged if self._lasting else ():
+            file.unlink()
+        if damaged or read_record(data / _STAMP).get("digest") != self._fingerprint():
             self.initialise()
 
     def _copy(self, target: Path, backend: str | None) -> Path:
@@ -182,3 +187,10 @@ class Workplace:
         )
         if failure := self._init(backend=False):
             raise SlipwayError(f"{self.program.name} init failed for {self.program.label}:\n{failure}")
+
+
+def _is_damaged(file: Path) -> bool:
+    try:
+        return file.is_file() and not json.loads(read_bytes(file))
+    except ValueError:
+        return True

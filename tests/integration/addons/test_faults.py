@@ -9,7 +9,7 @@ from tests.support.addons import Site, actions, config_map, deployment, obj, ser
 from tests.support.ansible import finish_module
 from tests.support.certificates import Authority
 from tests.support.cluster import eventually, start_cluster
-from tests.support.proxy import DROP, HANG, LOSE, in_turn, serve, status
+from tests.support.proxy import DROP, HANG, LOSE, in_turn, proxy_to, serve, status
 
 DOWN = (502, b"")
 
@@ -137,6 +137,30 @@ def test_a_dead_aggregated_api_blocks_only_its_own_kinds(own_cluster, namespace)
 
     assert site.run(site.addon("app", config_map("app")))["changed"]
     assert "registered but unavailable" in site.quiet(site.addon("app", widget(site.group)), fails=True)["msg"]
+    own_cluster.kubectl("delete", "apiservice", f"v1.{site.group}")
+
+
+def test_what_needs_an_aggregated_api_waits_until_that_is_available(own_cluster, namespace):
+    site = Site(own_cluster, namespace)
+    spec = {"group": site.group, "version": "v1", "groupPriorityMinimum": 1, "versionPriority": 1}
+    backend = {"service": {"name": "none", "namespace": "default"}, "insecureSkipTLSVerify": True}
+    api = obj("apiregistration.k8s.io/v1", "APIService", f"v1.{site.group}", spec={**spec, **backend})
+    addons = [site.addon("catalog", api), site.addon("broker", config_map("broker"), needs=["catalog"])]
+
+    with proxy_to(own_cluster) as proxy:
+
+        def looks():
+            return sum(request.method == "GET" and "/apiservices/" in request.path for request in proxy.requests)
+
+        process = site.start("addons", addons=addons, kubeconfig=proxy.kubeconfig)
+        eventually(lambda: looks() > 5)
+        assert site.names("configmaps") == []
+        # Without a backend, the API server serves the group itself and calls it available.
+        patch = json.dumps({"spec": dict.fromkeys(backend)})
+        own_cluster.kubectl("patch", "apiservice", f"v1.{site.group}", "--type=merge", "--patch", patch)
+        finish_module(process)
+
+    assert site.names("configmaps") == ["broker"]
     own_cluster.kubectl("delete", "apiservice", f"v1.{site.group}")
 
 

@@ -2,8 +2,9 @@
 
 import json
 
-from tests.support.addons import actions, deployment, obj
+from tests.support.addons import actions, deployment, obj, widget_crd
 from tests.support.ansible import warnings_of
+from tests.support.certificates import Authority
 
 
 def test_a_controllers_policy_and_bundle_are_yielded_but_a_hand_edit_is_not(site):
@@ -30,6 +31,24 @@ def test_a_controllers_policy_and_bundle_are_yielded_but_a_hand_edit_is_not(site
     site.run(app)
     live = site.get(kind, site.namespace)["webhooks"][0]
     assert (live["timeoutSeconds"], live["failurePolicy"], live["clientConfig"]["caBundle"]) == (5, "Fail", "bmV3")
+
+
+def test_a_crds_placeholder_bundle_stays_as_its_controller_rewrote_it(site, tmp_path):
+    definition, bundle = widget_crd(site.group), Authority(tmp_path).data
+    config = {"service": {"name": "none", "namespace": site.namespace}}
+    webhook = {"conversionReviewVersions": ["v1"], "clientConfig": config}
+    definition["spec"]["conversion"] = {"strategy": "Webhook", "webhook": webhook}
+    (tmp_path / "placeholder").mkdir()
+    config["caBundle"] = Authority(tmp_path / "placeholder").data
+    app, name = site.addon("app", definition), definition["metadata"]["name"]
+    site.run(app)
+    patch = {"spec": {"conversion": {"webhook": {"clientConfig": {"caBundle": bundle}}}}}
+    site.kubectl("patch", "crd", name, "--type=merge", "--patch", json.dumps(patch), "--field-manager=controller")
+
+    site.unchanged(app)
+    definition["spec"]["names"]["shortNames"] = ["wdg"]
+    assert site.run(app)["changes"][0]["fields"] == ["spec.names.shortNames"]
+    assert site.get("crd", name)["spec"]["conversion"]["webhook"]["clientConfig"]["caBundle"] == bundle
 
 
 def test_replicas_stay_under_an_autoscaler(site):
