@@ -123,7 +123,7 @@ def readiness(workload, rounds):
     )
 
 
-def scale(_workload, _rounds):
+def scale(_workload, rounds):
     def objects(count):
         manifests = [config_map(f"item-{number}", text=f"{number:07} " * 1750) for number in range(count)]
         with fresh_cluster() as (cluster, folder):
@@ -148,9 +148,14 @@ def scale(_workload, _rounds):
             )
             return measure(cluster, command, folder), measure(cluster, command, folder)
 
+    def medians(run, count):
+        return map(median, zip(*(run(count) for _turn in range(rounds)), strict=True))
+
     rows = []
     for what, run, count in (("objects of 14 kB", objects, 113), ("nodes to taint", nodes, 100)):
-        for kind, small, large in zip(("first run", "rerun"), run(count), run(10 * count), strict=True):
+        for kind, small, large in zip(
+            ("first run", "rerun"), medians(run, count), medians(run, 10 * count), strict=True
+        ):
             times = [f"{small.seconds:.1f} s", f"{large.seconds:.1f} s", f"{large.seconds / small.seconds:.1f}"]
             rows.append([f"{count} {what}, {kind}", *times, f"{large.megabytes:.0f} MB"])
     table(["Work", "Time", "Ten times as many", "Ratio", "Peak memory"], *rows)
