@@ -8,6 +8,7 @@ DOCUMENTATION:
     - Makes load balancers follow MetalLB's pools, web applications follow what routes to them,
       and add-ons in an enrolled namespace follow the mesh, where those are in the list.
     - Replaces a role's name in C(needs) with its add-ons, and gives each add-on C(slipway_image_registry).
+  extends_documentation_fragment: slipway.cluster.role_filter.settings
   positional: settings
   options:
     _input:
@@ -15,15 +16,18 @@ DOCUMENTATION:
       type: list
       elements: dict
       required: true
-    settings:
-      description: The result of P(slipway.cluster.settings#lookup).
-      type: dict
-      required: true
 
 EXAMPLES: |
-  result: >-
-    {{ (metallb_addons + traefik_addons)
-       | slipway.cluster.arrange_addons(lookup('slipway.cluster.settings')) }}
+  - name: Make Traefik wait for the pool that gives it its address
+    ansible.builtin.set_fact:
+      addons: "{{ (metallb + traefik) | slipway.cluster.arrange_addons(settings) }}"
+    vars:
+      settings: "{{ lookup('slipway.cluster.settings') }}"
+      pools:
+        - name: lan
+          addresses: [192.0.2.0/28]
+      metallb: "{{ {'metallb_pools': pools} | slipway.cluster.metallb_addons(settings) }}"
+      traefik: "{{ {} | slipway.cluster.traefik_addons(settings) }}"
 
 RETURN:
   _value:

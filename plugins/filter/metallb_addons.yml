@@ -5,22 +5,21 @@ DOCUMENTATION:
   version_added: 0.1.0
   author: The Slipway maintainers (@slipway)
   description:
-    - Converts survey text, treats blanks as defaults and checks the input. The role's C(vars/main.yml) calls it.
+    - Gives one add-on for MetalLB, and one for its pools and peers.
+  extends_documentation_fragment:
+    - slipway.cluster.role_filter
+    - slipway.cluster.role_filter.settings
   positional: settings
-  options:
-    _input:
-      description: The role's variables, by their full names. Any may be left out.
-      type: dict
-      required: true
-    settings:
-      description: The result of P(slipway.cluster.settings#lookup).
-      type: dict
-      required: true
 
 EXAMPLES: |
-  result: >-
-    {{ {'metallb_pools': [{'name': 'lan', 'addresses': ['192.0.2.0/28']}]}
-       | slipway.cluster.metallb_addons(lookup('slipway.cluster.settings')) }}
+  - name: Declare MetalLB with one pool
+    ansible.builtin.set_fact:
+      addons: "{{ wanted | slipway.cluster.metallb_addons(lookup('slipway.cluster.settings')) }}"
+    vars:
+      wanted:
+        metallb_pools:
+          - name: lan
+            addresses: [192.0.2.0/28]
 
 RETURN:
   _value:

@@ -5,22 +5,22 @@ DOCUMENTATION:
   version_added: 0.1.0
   author: The Slipway maintainers (@slipway)
   description:
-    - Converts survey text, treats blanks as defaults and checks the input. The role's C(vars/main.yml) calls it.
+    - Gives one add-on for each item of C(nodes_daemonsets).
+  extends_documentation_fragment:
+    - slipway.cluster.role_filter
+    - slipway.cluster.role_filter.settings
   positional: settings
-  options:
-    _input:
-      description: The role's variables, by their full names. Any may be left out.
-      type: dict
-      required: true
-    settings:
-      description: The result of P(slipway.cluster.settings#lookup).
-      type: dict
-      required: true
 
 EXAMPLES: |
-  result: >-
-    {{ {'nodes_daemonsets': [{'name': 'agent', 'image': 'example.org/agent:1', 'node_selector': {'pool': 'gpu'}}]}
-       | slipway.cluster.nodes_addons(lookup('slipway.cluster.settings')) }}
+  - name: Declare an agent for the GPU nodes
+    ansible.builtin.set_fact:
+      addons: "{{ wanted | slipway.cluster.nodes_addons(lookup('slipway.cluster.settings')) }}"
+    vars:
+      wanted:
+        nodes_daemonsets:
+          - name: agent
+            image: registry.example.org/agent:1.0.0
+            node_selector: {pool: gpu}
 
 RETURN:
   _value:

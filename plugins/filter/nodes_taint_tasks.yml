@@ -5,22 +5,24 @@ DOCUMENTATION:
   version_added: 0.1.0
   author: The Slipway maintainers (@slipway)
   description:
-    - Converts survey text, treats blanks as defaults and checks the input. The role's C(vars/main.yml) calls it.
+    - Gives the items of C(nodes_taints), checked.
+  extends_documentation_fragment:
+    - slipway.cluster.role_filter
+    - slipway.cluster.role_filter.settings
   positional: settings
-  options:
-    _input:
-      description: The role's variables, by their full names. Any may be left out.
-      type: dict
-      required: true
-    settings:
-      description: The result of P(slipway.cluster.settings#lookup).
-      type: dict
-      required: true
 
 EXAMPLES: |
-  result: >-
-    {{ {'nodes_taints': [{'selector': 'pool=gpu', 'taints': ['gpu=true:NoSchedule']}]}
-       | slipway.cluster.nodes_taint_tasks(lookup('slipway.cluster.settings')) }}
+  - name: Taint the Windows nodes
+    slipway.cluster.node_taint:
+      kubeconfig: "{{ slipway_kubeconfig }}"
+      selector: "{{ item.selector }}"
+      taints: "{{ item.taints }}"
+    loop: "{{ wanted | slipway.cluster.nodes_taint_tasks(lookup('slipway.cluster.settings')) }}"
+    vars:
+      wanted:
+        nodes_taints:
+          - selector: kubernetes.io/os=windows
+            taints: [os=windows:NoSchedule]
 
 RETURN:
   _value:

@@ -5,18 +5,13 @@ DOCUMENTATION:
   version_added: 0.1.0
   author: The Slipway maintainers (@slipway)
   description:
-    - Converts survey text, treats blanks as defaults and checks the input. The role's C(vars/main.yml) calls it.
+    - Gives the add-on C(osba).
     - Off the sandbox, credentials that are not set come from the controller's environment.
+  extends_documentation_fragment:
+    - slipway.cluster.role_filter
+    - slipway.cluster.role_filter.settings
   positional: settings, catalog
   options:
-    _input:
-      description: The role's variables, by their full names. Any may be left out.
-      type: dict
-      required: true
-    settings:
-      description: The result of P(slipway.cluster.settings#lookup).
-      type: dict
-      required: true
     catalog:
       description: The add-ons of the service_catalog role, which lead the result unless C(osba_install_catalog) is false.
       type: list
@@ -24,9 +19,18 @@ DOCUMENTATION:
       default: []
 
 EXAMPLES: |
-  result: >-
-    {{ {'osba_image': 'example.org/osba:v1.8.4', 'osba_install_catalog': false}
-       | slipway.cluster.osba_addons(lookup('slipway.cluster.settings')) }}
+  # The result holds the Azure credentials, so it goes straight to the module.
+  - name: Plan the broker, with its catalog
+    slipway.cluster.addons:
+      kubeconfig: "{{ slipway_kubeconfig }}"
+      addons: "{{ wanted | slipway.cluster.osba_addons(settings, catalog) }}"
+    check_mode: true
+    vars:
+      settings: "{{ lookup('slipway.cluster.settings') }}"
+      catalog: "{{ {} | slipway.cluster.service_catalog_addons(settings) }}"
+      wanted:
+        osba_image: registry.example.org/osba:v1.8.4
+    register: plan
 
 RETURN:
   _value:

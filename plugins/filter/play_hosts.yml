@@ -12,7 +12,12 @@ DOCUMENTATION:
       required: true
 
 EXAMPLES: |
-  pattern: "{{ groups | slipway.cluster.play_hosts }}"
+  - name: Visit the hosts that Slipway's playbooks visit
+    hosts: "{{ groups | slipway.cluster.play_hosts }}"
+    gather_facts: false
+    tasks:
+      - name: Show each one's cluster
+        slipway.cluster.target:
 
 RETURN:
   _value:

@@ -12,7 +12,11 @@ DOCUMENTATION:
       required: true
 
 EXAMPLES: |
-  local: "{{ hostvars[inventory_hostname] | slipway.cluster.runs_locally }}"
+  - name: List the clusters that are reached through a bastion
+    ansible.builtin.debug:
+      msg: "{{ item }} has a bastion."
+    loop: "{{ groups.clusters }}"
+    when: not hostvars[item] | slipway.cluster.runs_locally
 
 RETURN:
   _value:

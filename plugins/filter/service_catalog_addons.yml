@@ -5,22 +5,19 @@ DOCUMENTATION:
   version_added: 0.1.0
   author: The Slipway maintainers (@slipway)
   description:
-    - Converts survey text, treats blanks as defaults and checks the input. The role's C(vars/main.yml) calls it.
+    - Gives the add-on C(service-catalog).
+  extends_documentation_fragment:
+    - slipway.cluster.role_filter
+    - slipway.cluster.role_filter.settings
   positional: settings
-  options:
-    _input:
-      description: The role's variables, by their full names. Any may be left out.
-      type: dict
-      required: true
-    settings:
-      description: The result of P(slipway.cluster.settings#lookup).
-      type: dict
-      required: true
 
 EXAMPLES: |
-  result: >-
-    {{ {'service_catalog_namespace': 'catalog'}
-       | slipway.cluster.service_catalog_addons(lookup('slipway.cluster.settings')) }}
+  - name: Declare the catalog in a namespace of your choice
+    ansible.builtin.set_fact:
+      addons: "{{ wanted | slipway.cluster.service_catalog_addons(lookup('slipway.cluster.settings')) }}"
+    vars:
+      wanted:
+        service_catalog_namespace: brokers
 
 RETURN:
   _value:

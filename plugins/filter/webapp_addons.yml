@@ -19,9 +19,14 @@ DOCUMENTATION:
       default: webapp_apps
 
 EXAMPLES: |
-  result: >-
-    {{ [{'name': 'shop', 'image': 'example.org/shop:1', 'host': 'shop.example.org'}]
-       | slipway.cluster.webapp_addons('my_apps') }}
+  - name: Declare a web application
+    ansible.builtin.set_fact:
+      addons: "{{ my_apps | slipway.cluster.webapp_addons('my_apps') }}"
+    vars:
+      my_apps:
+        - name: blog
+          image: registry.example.org/blog:2.1.0
+          host: blog.example.org
 
 RETURN:
   _value:

@@ -24,9 +24,20 @@ options:
 """
 
 EXAMPLES = r"""
-- name: List the names of the declared add-ons
-  ansible.builtin.debug:
-    msg: "{{ lookup('slipway.cluster.declared', 'addons') | map(attribute='name') }}"
+- name: Load the variables of the add-on roles
+  ansible.builtin.import_role:
+    name: slipway.cluster.bootstrap
+    tasks_from: declare
+
+- name: List what a run would install
+  ansible.builtin.set_fact:
+    names: "{{ lookup('slipway.cluster.declared', 'addons') | map(attribute='name') }}"
+  vars:
+    slipway_context: dev
+    bootstrap_addons: [traefik]
+    bootstrap_webapps:
+      - name: blog
+        image: registry.example.org/blog:2.1.0
 """
 
 RETURN = r"""

@@ -10,7 +10,7 @@ short_description: The arguments with which the provision role calls a module
 version_added: 0.1.0
 author: The Slipway maintainers (@slipway)
 description:
-  - Converts the C(provision_*) variables, and leaves out the blank ones. It works within the provision role only.
+  - Converts the C(provision_*) variables, and leaves out the blank ones. It is made for the provision role.
   - Refuses a host whose Terraform state is also that of another host in the group C(clusters).
 options:
   _terms:
@@ -21,10 +21,19 @@ options:
 """
 
 EXAMPLES = r"""
+# This is the provision role's own task. In a play of yours, use that role.
 - name: Run the stack
   slipway.cluster.terraform:
   module_defaults:
     slipway.cluster.terraform: "{{ lookup('slipway.cluster.provision_options', 'terraform') }}"
+  vars:
+    provision_path: infrastructure
+    provision_variables:
+      name: dev
+    # The role sets these three.
+    _provision_dir: .slipway/dev
+    _provision_state: present
+    _provision_expected_plan: ""
 """
 
 RETURN = r"""

@@ -21,6 +21,7 @@ EXAMPLES = r"""
     context: "{{ settings.connection.context | default(omit) }}"
   vars:
     settings: "{{ lookup('slipway.cluster.settings') }}"
+  register: installed
 """
 
 RETURN = r"""

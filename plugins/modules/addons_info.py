@@ -13,15 +13,9 @@ description:
   - The comparison uses dry runs, so it needs the right to patch the objects that have changed since the last run.
 author: The Slipway maintainers (@slipway)
 extends_documentation_fragment:
+  - slipway.cluster.attributes.no_diff
   - slipway.cluster.connection
   - slipway.cluster.run.record
-attributes:
-  check_mode:
-    description: Can run in check mode.
-    support: full
-  diff_mode:
-    description: Shows what changed.
-    support: none
 options:
   names:
     description: Add-ons or roles. Without it, all.

@@ -15,14 +15,10 @@ description:
   - A chart that is given as a path is rendered for its images, and copied only if it has a C(default_version).
   - Images are listed, not copied. Those that an operator starts later cannot be seen, except for Istio's proxy.
 author: The Slipway maintainers (@slipway)
+extends_documentation_fragment: slipway.cluster.attributes.no_diff
 attributes:
   check_mode:
-    description: Can run in check mode.
-    support: full
     details: It downloads what is missing, to a temporary folder.
-  diff_mode:
-    description: Shows what changed.
-    support: none
 options:
   addons:
     description: Items as for M(slipway.cluster.addons).
@@ -50,9 +46,18 @@ EXAMPLES = r"""
     dest: mirror
     addons:
       - name: traefik
-        repo: https://traefik.github.io/charts
+        repo: "{{ chart_repository }}" # such as https://traefik.github.io/charts
         chart: traefik
         version: 41.3.0
+
+- name: Render it from the mirror, which needs no network
+  slipway.cluster.helm_render:
+    name: traefik
+    repo: mirror
+    chart: traefik
+    version: 41.3.0
+    kube_version: 1.34.0
+    dest: rendered/traefik.yml
 """
 
 RETURN = r"""

@@ -14,6 +14,7 @@ description:
   - O(info) is refused if the cluster has another name, or is protected and about to be destroyed.
     O(taints) are refused if they are not the approved plan's,
     and O(problems) under C(slipway_fail_on_drift) or when a cluster is verified.
+extends_documentation_fragment: slipway.cluster.attributes.controller
 options:
   target:
     description: The result of M(slipway.cluster.target).
@@ -30,17 +31,19 @@ options:
     description: The results of a loop over M(slipway.cluster.node_taint).
     type: list
     elements: dict
-attributes:
-  check_mode:
-    description: It writes nothing in any mode.
-    support: full
-  diff_mode:
-    description: There is no change to show.
-    support: none
 """
 
 EXAMPLES = r"""
-- name: Check the cluster's name
+- name: Find out which cluster the slipway_* variables mean
+  slipway.cluster.target:
+  register: target
+
+- name: Ask the cluster for its name
+  slipway.cluster.addons_info:
+    kubeconfig: "{{ slipway_kubeconfig }}"
+  register: installed
+
+- name: Stop if the kubeconfig leads to another cluster
   slipway.cluster.guard:
     target: "{{ target }}"
     info: "{{ installed }}"

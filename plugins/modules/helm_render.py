@@ -14,16 +14,13 @@ description:
   - With a cluster, the chart sees its version and APIs, and C(lookup) works. Nothing is written to it.
   - The chart's own CRDs count as served.
 author: The Slipway maintainers (@slipway)
-extends_documentation_fragment: slipway.cluster.connection
+extends_documentation_fragment:
+  - slipway.cluster.attributes
+  - slipway.cluster.connection
 requirements:
   - helm >= 3.19
 attributes:
-  check_mode:
-    description: Can run in check mode.
-    support: full
   diff_mode:
-    description: Shows what changed.
-    support: full
     details: For O(dest), with Secret values masked.
 options:
   name:
@@ -123,6 +120,7 @@ EXAMPLES = r"""
     chart: charts/shop
     kube_version: 1.34.0
     api_versions: [monitoring.coreos.com/v1/ServiceMonitor]
+  register: rendered
 """
 
 RETURN = r"""

@@ -62,17 +62,19 @@ options:
 """
 
 EXAMPLES = r"""
-- name: Build the blue cluster in a network of its own
+# The collection's examples/aws-kops has these templates, snippets and values.
+- name: Build the green cluster in a network of its own
   slipway.cluster.kops:
     path: aws-kops
     variables:
-      cluster_name: blue.k8s.local
+      cluster_name: green.k8s.local
       region: eu-west-1
       zones: [eu-west-1a, eu-west-1b, eu-west-1c]
     templates: [templates]
-    values_files: [values/defaults.yml, values/blue.yml]
-    work_dir: .slipway/blue/kops
-    kubeconfig_dest: .slipway/blue/kubeconfig
+    snippets: [snippets]
+    values_files: [values/defaults.yml, values/green.yml]
+    work_dir: .slipway/green/kops
+    kubeconfig_dest: .slipway/green/kubeconfig
 """
 
 RETURN = r"""

@@ -34,6 +34,13 @@ attributes:
 """
 
 EXAMPLES = r"""
+# The collection's examples/aws-kops has these templates, snippets and values.
+- name: Read the outputs of the network's stack
+  slipway.cluster.terraform:
+    path: network
+    state: outputs
+  register: network
+
 - name: Render the blue cluster from defaults, its overrides and Terraform's outputs
   slipway.cluster.kops_template:
     name: blue.k8s.local

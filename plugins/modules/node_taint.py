@@ -13,15 +13,12 @@ description:
   - A taint that somebody else writes at the same time is kept.
   - A selector that matches no node gives a warning. Set O(min_nodes) to wait, and then fail, instead.
 author: The Slipway maintainers (@slipway)
-extends_documentation_fragment: slipway.cluster.connection
+extends_documentation_fragment:
+  - slipway.cluster.attributes
+  - slipway.cluster.connection
 attributes:
   check_mode:
-    description: Can run in check mode.
-    support: full
     details: It does not wait for O(min_nodes).
-  diff_mode:
-    description: Shows what changed.
-    support: full
 options:
   name:
     description: The node's name.

@@ -11,6 +11,7 @@ version_added: 0.1.0
 author: The Slipway maintainers (@slipway)
 description:
   - Runs on the controller, as part of the playbook C(promote), and reads its C(promote_*) variables.
+extends_documentation_fragment: slipway.cluster.attributes.controller
 options:
   step:
     description:
@@ -20,19 +21,35 @@ options:
     type: str
     required: true
     choices: [check, record, load]
-attributes:
-  check_mode:
-    description: It changes no cluster and no stack in any mode.
-    support: full
-  diff_mode:
-    description: There is no change to show.
-    support: none
 """
 
 EXAMPLES = r"""
-- name: Check the inventory
-  slipway.cluster.promotion:
-    step: check
+# The playbook slipway.cluster.promote does all of this, and applies the add-ons too.
+- name: Record what staging runs
+  hosts: staging
+  gather_facts: false
+  tasks:
+    - name: Check the inventory's groups
+      slipway.cluster.promotion:
+        step: check
+
+    - name: Verify the cluster
+      ansible.builtin.import_role:
+        name: slipway.cluster.bootstrap
+        tasks_from: verify
+
+    - name: Write its chart versions and images to release.json
+      slipway.cluster.promotion:
+        step: record
+
+- name: Hand that to production
+  hosts: production
+  gather_facts: false
+  tasks:
+    - name: Load the release
+      slipway.cluster.promotion:
+        step: load
+      register: promoted
 """
 
 RETURN = r"""

@@ -82,6 +82,7 @@ EXAMPLES = r"""
         chart: charts/shop
         values:
           replicas: 12
+  register: rehearsed
 """
 
 RETURN = r"""

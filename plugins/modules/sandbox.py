@@ -12,6 +12,7 @@ author: The Slipway maintainers (@slipway)
 description:
   - A sandbox is a real Kubernetes control plane with simulated nodes, run as unprivileged local processes.
   - Most plays want the C(slipway.cluster.sandbox) role, which lets Terraform create it.
+extends_documentation_fragment: slipway.cluster.attributes.no_diff
 options:
   path:
     description: The sandbox's own folder, which must be new or empty at first.
@@ -32,11 +33,7 @@ options:
     type: path
 attributes:
   check_mode:
-    description: Says whether something would be started or removed.
-    support: full
-  diff_mode:
-    description: There is no diff.
-    support: none
+    details: It says whether something would be started or removed.
 requirements:
   - Linux
   - etcd, kube-apiserver, kube-controller-manager and kube-scheduler
@@ -52,6 +49,11 @@ EXAMPLES = r"""
   slipway.cluster.wait_apiserver:
     kubeconfig: "{{ scratch.kubeconfig }}"
     min_nodes: 3
+
+- name: End its processes and delete its data
+  slipway.cluster.sandbox:
+    path: .slipway/scratch
+    state: absent
 """
 
 RETURN = r"""

@@ -13,20 +13,15 @@ description:
     and starts a rolling restart of the DaemonSet of that name. It does not wait for the restart.
   - It does nothing when kube-proxy uses another mode or has no such ConfigMap.
 author: The Slipway maintainers (@slipway)
-extends_documentation_fragment: slipway.cluster.connection
-attributes:
-  check_mode:
-    description: Can run in check mode.
-    support: full
-  diff_mode:
-    description: Shows what changed.
-    support: full
+extends_documentation_fragment:
+  - slipway.cluster.attributes
+  - slipway.cluster.connection
 """
 
 EXAMPLES = r"""
 - name: Let only MetalLB answer ARP for its addresses
   slipway.cluster.strict_arp:
-    kubeconfig: kubeconfig
+    kubeconfig: "{{ kubeconfig }}"
 """
 
 RETURN = r"""

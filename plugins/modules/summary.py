@@ -14,6 +14,7 @@ description:
   - Sets the run's statistics C(slipway_summary) and, in check mode, C(slipway_expected_plan), which AWX hands on
     to the next job of a workflow. Each is a mapping by host.
   - With O(info) it shows the status instead, as C(<host>.status.md) and C(slipway_status).
+extends_documentation_fragment: slipway.cluster.attributes.controller
 options:
   target:
     description: The result of M(slipway.cluster.target).
@@ -50,18 +51,29 @@ options:
     default: {}
 attributes:
   check_mode:
-    description: The reports are written in check mode too. They are the plan.
-    support: full
-  diff_mode:
-    description: There is no change to show.
-    support: none
+    details: The reports are written in check mode too. They are the plan.
 """
 
 EXAMPLES = r"""
-- name: Summary
+- name: Find out which cluster the slipway_* variables mean
+  slipway.cluster.target:
+  register: target
+
+- name: Install an add-on
+  slipway.cluster.addons:
+    kubeconfig: "{{ slipway_kubeconfig }}"
+    addons:
+      - name: quotas
+        namespace: team
+        manifests: [quotas.yml]
+  register: applied
+
+- name: Print what changed, and write it to reports/
   slipway.cluster.summary:
     target: "{{ target }}"
     addons: "{{ applied }}"
+  vars:
+    slipway_report_dir: reports
 """
 
 RETURN = r"""

@@ -12,6 +12,7 @@ author: The Slipway maintainers (@slipway)
 description:
   - Runs on the controller, and contacts nothing.
   - Fails if the C(slipway_*) variables leave open which cluster is meant, or if a variable is misspelt.
+extends_documentation_fragment: slipway.cluster.attributes.controller
 options:
   stage:
     description: For the collection's roles. Also check what this stage needs, and return its steps.
@@ -21,18 +22,15 @@ options:
     description: With O(stage=provision), the value of C(provision_state).
     type: str
     default: present
-attributes:
-  check_mode:
-    description: It writes nothing in any mode.
-    support: full
-  diff_mode:
-    description: There is no change to show.
-    support: none
 """
 
 EXAMPLES = r"""
-- name: Show the target
+- name: Say which cluster is meant, and stop on a misspelt variable
   slipway.cluster.target:
+  vars:
+    slipway_name: shop-eu
+    slipway_context: production
+  register: target
 """
 
 RETURN = r"""

@@ -47,10 +47,12 @@ EXAMPLES = r"""
     kubeconfig_dest: .slipway/dev/kubeconfig
   register: cluster
 
+# The token is in GITLAB_TOKEN.
 - name: Read the outputs of a state that another team keeps in GitLab
   slipway.cluster.terraform:
     state: outputs
     gitlab:
+      url: "{{ gitlab_url }}"
       project: platform/network
       state: production
   register: network

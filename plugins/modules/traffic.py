@@ -11,6 +11,7 @@ version_added: 0.1.0
 author: The Slipway maintainers (@slipway)
 description:
   - Runs on the controller, as part of the playbook C(switch), and reads its C(switch_*) variables.
+extends_documentation_fragment: slipway.cluster.attributes.controller
 options:
   step:
     description:
@@ -20,19 +21,30 @@ options:
     type: str
     required: true
     choices: [check, keep, move, confirm]
-attributes:
-  check_mode:
-    description: It changes no cluster and no stack in any mode.
-    support: full
-  diff_mode:
-    description: There is no change to show.
-    support: none
 """
 
 EXAMPLES = r"""
-- name: Check the inventory
-  slipway.cluster.traffic:
-    step: check
+# The playbook slipway.cluster.switch starts like this, and then verifies the cluster and moves the traffic.
+- name: Read where the traffic goes
+  hosts: traffic
+  gather_facts: false
+  vars:
+    switch_to: green
+  tasks:
+    - name: Check the inventory's groups
+      slipway.cluster.traffic:
+        step: check
+
+    - name: Read the outputs of the shared stack
+      ansible.builtin.import_role:
+        name: slipway.cluster.provision
+      vars:
+        provision_state: outputs
+
+    - name: Check that the switch is allowed, and return today's weights
+      slipway.cluster.traffic:
+        step: keep
+      register: today
 """
 
 RETURN = r"""

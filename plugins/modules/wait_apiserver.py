@@ -13,15 +13,12 @@ description:
   - The server is ready when C(/readyz) and an authenticated read succeed several times in a row.
   - A timeout names the last check that failed.
 author: The Slipway maintainers (@slipway)
-extends_documentation_fragment: slipway.cluster.connection
+extends_documentation_fragment:
+  - slipway.cluster.attributes.no_diff
+  - slipway.cluster.connection
 attributes:
   check_mode:
-    description: Can run in check mode.
-    support: full
     details: It only reads, so it waits in check mode too.
-  diff_mode:
-    description: Shows what changed.
-    support: none
 options:
   timeout:
     description: Seconds to wait in all.
@@ -56,6 +53,7 @@ EXAMPLES = r"""
     node_selector: kubernetes.io/os=windows
     min_nodes: 1
     timeout: 900
+  register: server
 """
 
 RETURN = r"""

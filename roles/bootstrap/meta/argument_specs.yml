@@ -7,6 +7,22 @@ argument_specs:
       - The C(slipway_*) variables say which cluster, and the add-on roles' variables apply as they do for those roles.
       - A blank value means the default. A list may also be given as text, with commas.
     author: The Slipway maintainers
+    examples: |
+      - name: Install a load balancer, an ingress controller and a wiki, or none of them
+        hosts: localhost
+        gather_facts: false
+        vars:
+          slipway_context: dev
+          bootstrap_addons: [metallb, traefik]
+          metallb_pools:
+            - name: lan
+              addresses: [192.0.2.240-192.0.2.250]
+          bootstrap_webapps:
+            - name: wiki
+              image: registry.example.org/wiki:1.3.0
+              host: wiki.example.org
+        roles:
+          - slipway.cluster.bootstrap
     options:
       bootstrap_addons:
         description:

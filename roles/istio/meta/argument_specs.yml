@@ -4,6 +4,16 @@ argument_specs:
     short_description: Install Istio with its gateways
     description: Declares C(istio-base), C(istiod) and, as asked for, C(istio-cni), C(ztunnel), C(istio-ingress), C(istio-egress) and C(istio-mesh).
     author: The Slipway maintainers (@slipway)
+    examples: |
+      - name: Put the namespace payments into a mesh that refuses plain text
+        hosts: localhost
+        gather_facts: false
+        vars:
+          slipway_context: dev
+          istio_namespaces: [payments]
+          istio_strict_mtls: true
+        roles:
+          - slipway.cluster.istio
     options:
       istio_state:
         description: Whether Istio is installed or removed. Its namespace and CRDs always stay.

@@ -4,6 +4,17 @@ argument_specs:
     short_description: Install MetalLB with its address pools
     description: Declares the add-ons C(metallb-controller) and C(metallb-pools).
     author: The Slipway maintainers (@slipway)
+    examples: |
+      - name: Give load balancers addresses of the local network
+        hosts: localhost
+        gather_facts: false
+        vars:
+          slipway_context: dev
+          metallb_pools:
+            - name: lan
+              addresses: [192.0.2.240-192.0.2.250]
+        roles:
+          - slipway.cluster.metallb
     options:
       metallb_state:
         description: Whether MetalLB is installed or removed. Its namespace and CRDs always stay.

@@ -4,6 +4,21 @@ argument_specs:
     short_description: Taint nodes, and run DaemonSets on them
     description: Sets taints, then declares the add-on C(nodes-NAME) for each DaemonSet.
     author: The Slipway maintainers (@slipway)
+    examples: |
+      - name: Keep Linux pods off the Windows nodes, and ship those nodes' logs
+        hosts: localhost
+        gather_facts: false
+        vars:
+          slipway_context: dev
+          nodes_taints:
+            - selector: kubernetes.io/os=windows
+              taints: [os=windows:NoSchedule]
+          nodes_daemonsets:
+            - name: log-shipper
+              image: registry.example.org/log-shipper:3.1-windows
+              node_selector: {kubernetes.io/os: windows}
+        roles:
+          - slipway.cluster.nodes
     options:
       nodes_taints:
         description: The taints. Unset on the sandbox, its Windows node gets C(os=windows:NoSchedule).

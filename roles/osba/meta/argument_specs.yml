@@ -4,6 +4,17 @@ argument_specs:
     short_description: Install Open Service Broker for Azure
     description: Declares the add-on C(osba), after C(service-catalog). Microsoft no longer maintains the broker.
     author: The Slipway maintainers (@slipway)
+    examples: |
+      # The service principal is in ARM_SUBSCRIPTION_ID, ARM_TENANT_ID, ARM_CLIENT_ID and ARM_CLIENT_SECRET.
+      - name: Install the broker, and Service Catalog before it
+        hosts: localhost
+        gather_facts: false
+        vars:
+          slipway_context: dev
+          osba_image: registry.example.org/osba:v1.8.4
+          osba_min_stability: STABLE
+        roles:
+          - slipway.cluster.osba
     options:
       osba_state:
         description: Whether the broker is installed or removed. Its namespace and CRDs always stay.

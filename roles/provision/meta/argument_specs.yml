@@ -7,6 +7,20 @@ argument_specs:
       - Sets C(provision_outputs) to the stack's outputs, less the sensitive ones.
       - A blank value means the default.
     author: The Slipway maintainers
+    examples: |
+      - name: Build a cluster with the Terraform stack in the folder infrastructure
+        hosts: localhost
+        gather_facts: false
+        vars:
+          provision_path: infrastructure
+          provision_variables:
+            name: dev
+        roles:
+          - slipway.cluster.provision
+        tasks:
+          - name: Show the stack's outputs
+            ansible.builtin.debug:
+              var: provision_outputs
     options:
       provision_with:
         description:

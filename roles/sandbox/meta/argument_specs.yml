@@ -5,6 +5,14 @@ argument_specs:
     description:
       - Terraform starts the sandbox in C(<slipway_dir>/<host>/sandbox). A rerun revives a dead one with its data.
       - The kubeconfig is left at C(<slipway_dir>/<host>/kubeconfig).
+    author: The Slipway maintainers (@slipway)
+    examples: |
+      # -e sandbox_state=absent removes it again.
+      - name: Start a sandbox, with its kubeconfig at .slipway/localhost/kubeconfig
+        hosts: localhost
+        gather_facts: false
+        roles:
+          - slipway.cluster.sandbox
     options:
       sandbox_state:
         description: V(absent) ends the sandbox's processes and deletes its data.
@@ -19,6 +27,22 @@ argument_specs:
     short_description: Run a change on a throwaway copy of the host's cluster
     description:
       - The cluster is only read. The role fails if the change fails on the copy.
+    author: The Slipway maintainers (@slipway)
+    examples: |
+      - name: Try a new chart on a copy of production
+        hosts: localhost
+        gather_facts: false
+        vars:
+          slipway_context: production
+          sandbox_rehearse_addons:
+            - name: search
+              namespace: search
+              chart: charts/search
+        tasks:
+          - name: Rehearse
+            ansible.builtin.import_role:
+              name: slipway.cluster.sandbox
+              tasks_from: rehearse
     options:
       sandbox_rehearse_addons:
         description: Items of the C(slipway.cluster.addons) module.

@@ -4,6 +4,14 @@ argument_specs:
     short_description: Install Service Catalog
     description: Declares the add-on C(service-catalog), from the drycc fork of the retired Kubernetes project.
     author: The Slipway maintainers (@slipway)
+    examples: |
+      - name: Install Service Catalog
+        hosts: localhost
+        gather_facts: false
+        vars:
+          slipway_context: dev
+        roles:
+          - slipway.cluster.service_catalog
     options:
       service_catalog_state:
         description: Whether the catalog is installed or removed. Its namespace and CRDs always stay.

@@ -4,6 +4,16 @@ argument_specs:
     short_description: Install the Traefik ingress controller
     description: Declares the add-on C(traefik).
     author: The Slipway maintainers (@slipway)
+    examples: |
+      - name: Install Traefik, and redirect HTTP to HTTPS
+        hosts: localhost
+        gather_facts: false
+        vars:
+          slipway_context: dev
+          traefik_replicas: 2
+          traefik_redirect: true
+        roles:
+          - slipway.cluster.traefik
     options:
       traefik_state:
         description: Whether Traefik is installed or removed. Its namespace and CRDs always stay.

@@ -4,6 +4,20 @@ argument_specs:
     short_description: Deploy web applications
     description: Declares one add-on for each application, under the application's name.
     author: The Slipway maintainers (@slipway)
+    examples: |
+      - name: Deploy a blog behind the cluster's ingress controller
+        hosts: localhost
+        gather_facts: false
+        vars:
+          slipway_context: dev
+          webapp_apps:
+            - name: blog
+              image: registry.example.org/blog:2.1.0
+              host: blog.example.org
+              secret_env:
+                DATABASE_PASSWORD: "{{ blog_password }}"
+        roles:
+          - slipway.cluster.webapp
     options:
       webapp_apps:
         description: The applications. The bootstrap role takes the same items as C(bootstrap_webapps).
