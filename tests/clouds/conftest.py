@@ -12,6 +12,7 @@ import pytest
 
 from tests.support.ansible import environment
 from tests.support.clouds import CLOUDS, Aws
+from tests.support.documented import example  # noqa: F401
 from tests.support.terraform import wait_for
 
 SIOCSIFFLAGS, UP_AND_RUNNING = 0x8914, 0x41

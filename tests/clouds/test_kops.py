@@ -5,14 +5,12 @@ import shutil
 
 from tests.support.ansible import ROOT, run_module, run_playbook
 from tests.support.clouds import PLUGINS
-from tests.support.kops import EXAMPLE
+from tests.support.kops import EXAMPLE, MOTO_VALUES
 from tests.support.terraform import actions, needs, snapshot, write_tree
 
 pytestmark = needs("kops")
 
 VARIABLES = {"cluster_name": "green.k8s.local", "region": "eu-west-1", "zones": ["eu-west-1a"]}
-# One of moto's images. Without the queue for termination events, the test is three minutes shorter.
-VALUES = {"channel": "none", "image": "ami-785db401", "drain_on_termination": False}
 SPARE = {"node_groups": {"spare": {"machine_type": "t3.large", "min": 0, "max": 1}}}
 SSH = """apiVersion: kops.k8s.io/v1alpha2
 kind: SSHCredential
@@ -53,7 +51,7 @@ def test_from_nothing_to_destroyed(aws, tmp_path):
             "work_dir": home / "kops",
             "kubeconfig_dest": home / "kubeconfig",
         }
-        arguments = {**common, **stacks, **places, "values": {**VALUES, **values}, **more}
+        arguments = {**common, **stacks, **places, "values": {**MOTO_VALUES, **values}, **more}
         return run_module("kops", arguments, env=env, check=check, fails=fails)
 
     planned = run(check=True)
@@ -62,7 +60,7 @@ def test_from_nothing_to_destroyed(aws, tmp_path):
     variables = {
         "provision_with": "kops",
         **{f"provision_{name}": value for name, value in stacks.items()},
-        **{f"provision_kops_{name}": value for name, value in {**common, "values": {**VALUES, **SPARE}}.items()},
+        **{f"provision_kops_{name}": value for name, value in {**common, "values": {**MOTO_VALUES, **SPARE}}.items()},
     }
     run_playbook("playbooks/provision.yml", cwd=tmp_path, variables=variables, env=env)
     kubeconfig = (home / "kubeconfig").read_text()

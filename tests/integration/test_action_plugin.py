@@ -1,11 +1,8 @@
-"""The controller's side of the modules, and their documented examples, through real playbooks."""
+"""The controller's side of the modules, through real playbooks."""
 
 import json
 import subprocess
 
-import yaml
-
-from plugins.modules import addons, addons_info, addons_rollback, helm_render, node_taint, wait_apiserver
 from tests.support.addons import Site, config_map, secret_data, write_chart
 from tests.support.ansible import environment, run_playbook
 
@@ -70,28 +67,3 @@ def test_relative_paths_vaulted_files_and_braces(cluster, namespace, tmp_path, t
     assert config["users"][0]["user"]["token"] not in output
     assert [path for path in temporary.rglob("*") if path.is_file()] == []
     assert "Cannot decrypt" in run_playbook(plays, "-i", folder / "hosts", cwd=tmp_path, fails=True).output
-
-
-def test_the_documented_examples_run(cluster, namespace, tmp_path):
-    write_chart(tmp_path / "charts/shop", SECRET, config_map("shop", replicas="{{ .Values.replicas }}"))
-    tasks = {
-        module: yaml.safe_load(module.EXAMPLES)
-        for module in (wait_apiserver, helm_render, addons, addons_info, addons_rollback, node_taint)
-    }
-    # Other tests share the nodes, and a rollback needs a second run of its add-on.
-    tasks[node_taint][0]["check_mode"] = True
-    tasks[addons] += yaml.safe_load(addons.EXAMPLES.replace("replicas: 2", "replicas: 3"))[:1]
-    play = {
-        "hosts": "localhost",
-        "gather_facts": False,
-        "vars": {"kubeconfig": cluster.kubeconfig, "shop_password": "shop-marker"},
-        "module_defaults": {
-            f"slipway.cluster.{name}": {"record_namespace": namespace}
-            for name in ("addons", "addons_info", "addons_rollback")
-        },
-        "tasks": [task for listed in tasks.values() for task in listed],
-    }
-
-    run_playbook([play], cwd=tmp_path)
-
-    assert cluster.get("configmap", "shop", "shop")["data"] == {"replicas": "2"}

@@ -8,6 +8,8 @@ EXAMPLE = {
     "snippets": [_FOLDER / "snippets"],
     "values_files": [_FOLDER / "values/defaults.yml", _FOLDER / "values/blue.yml"],
 }
+# One of moto's images. Without the queue for termination events, a test is three minutes shorter.
+MOTO_VALUES = {"channel": "none", "image": "ami-785db401", "drain_on_termination": False}
 
 _ZONES = ["eu-west-1a", "eu-west-1b", "eu-west-1c"]
 #: In the form of the aws-kops stack's outputs.
