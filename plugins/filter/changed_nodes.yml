@@ -13,7 +13,18 @@ DOCUMENTATION:
       required: true
 
 EXAMPLES: |
-  nodes: "{{ [{'nodes': [{'name': 'windows-1', 'changed': true}]}] | slipway.cluster.changed_nodes }}"
+  - name: See which nodes lack their taint
+    slipway.cluster.node_taint:
+      kubeconfig: "{{ kubeconfig }}"
+      selector: kubernetes.io/os={{ item }}
+      taints: ["pool={{ item }}:PreferNoSchedule"]
+    loop: [linux, windows]
+    check_mode: true
+    register: compared
+
+  - name: Keep their names
+    ansible.builtin.set_fact:
+      untainted: "{{ compared.results | slipway.cluster.changed_nodes | map(attribute='name') }}"
 
 RETURN:
   _value:

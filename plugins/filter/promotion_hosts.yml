@@ -21,7 +21,13 @@ DOCUMENTATION:
       required: true
 
 EXAMPLES: |
-  pattern: "{{ 'apply' | slipway.cluster.promotion_hosts('all', false) }}"
+  - name: Run only where this stage of the promotion applies something to production
+    hosts: "{{ 'apply' | slipway.cluster.promotion_hosts(promote_stage | default, ansible_check_mode) }}"
+    gather_facts: false
+    tasks:
+      - name: Announce the change
+        ansible.builtin.debug:
+          msg: "{{ inventory_hostname }} is next"
 
 RETURN:
   _value:

@@ -17,7 +17,13 @@ DOCUMENTATION:
       required: true
 
 EXAMPLES: |
-  pattern: "{{ 'green' | slipway.cluster.switch_hosts('true') }}"
+  - name: Run on the cluster that gets the traffic, unless it is only to be verified
+    hosts: "{{ switch_to | default | slipway.cluster.switch_hosts(switch_bootstrap | default) }}"
+    gather_facts: false
+    tasks:
+      - name: Announce the change
+        ansible.builtin.debug:
+          msg: "{{ inventory_hostname }} is next"
 
 RETURN:
   _value:

@@ -4,7 +4,7 @@ variable "cluster_name" {
 
   validation {
     condition     = can(regex("^([a-z0-9]([a-z0-9-]*[a-z0-9])?\\.)+[a-z]([a-z0-9-]*[a-z0-9])?$", var.cluster_name))
-    error_message = "The name must be a lowercase DNS name with at least one dot, such as blue.k8s.local."
+    error_message = "The name must be a lowercase DNS name with at least one dot, such as green.k8s.local."
   }
 
   validation {

@@ -5,11 +5,11 @@ import json
 import pytest
 import yaml
 
-from tests.integration.test_mirror import repository
 from tests.support.addons import config_map, deployment, secret_data, write_chart
 from tests.support.ansible import ROOT, run_module
 from tests.support.cluster import sandbox
 from tests.support.documented import LOCAL
+from tests.support.repository import repository
 from tests.support.roles import of_kind, package
 from tests.support.runs import config_addon
 

@@ -72,6 +72,27 @@ def test_filter_play_hosts(example):
     assert re.findall(r"^Target (\S+):", play.output, re.MULTILINE) == ["dev"]
 
 
+def announced(example, **variables):
+    hosts = {"staging": {"hosts": {"blue": None}}, "production": {"hosts": {"green": None}}}
+    play = example.run("-i", example.write("inventory.yml", hosts), variables=variables)
+    return re.findall(r"(\w+) is next", play.output)
+
+
+def test_filter_promotion_hosts(example):
+    assert (announced(example), announced(example, promote_stage="staging")) == (["green"], [])
+
+
+def test_filter_switch_hosts(example):
+    assert announced(example, switch_to="blue") == ["blue"]
+    assert announced(example, switch_to="blue", switch_bootstrap="false") == []
+
+
+def test_filter_changed_nodes(example, cluster):
+    example.run(variables={"kubeconfig": cluster.kubeconfig}, keep="untainted")
+
+    assert example.kept == ["linux-1", "linux-2", "windows-1"]
+
+
 def test_filter_runs_locally(example):
     play = example.run("-i", inventory(example.folder, near=None, far={"ansible_host": "127.0.0.1"}))
 

@@ -1,37 +1,19 @@
 """Mirroring charts from a repository on loopback, and installing from the mirror once the repository is gone."""
 
-import contextlib
 import functools
 import hashlib
-import http.server
 import json
 import shutil
 import subprocess
-import threading
 
 import pytest
 
 from tests.support.ansible import ROOT, environment, run_module, run_playbook
 from tests.support.cluster import start_cluster
+from tests.support.repository import repository
 from tests.support.roles import UNDER_TEST, package, pods
 
 SAMPLES = ROOT / "roles/istio/files/charts"
-
-
-@contextlib.contextmanager
-def repository(folder):
-    """Serves `folder` as a chart repository. Yields its URL and the list of the paths that were asked for."""
-    requests = []
-
-    class Handler(http.server.SimpleHTTPRequestHandler):
-        def log_request(self, *_arguments):
-            requests.append(self.path)
-
-    subprocess.run(["helm", "repo", "index", folder], env=environment(), check=True)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}", requests
-        server.shutdown()
 
 
 @pytest.fixture

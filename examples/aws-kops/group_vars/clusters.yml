@@ -16,7 +16,7 @@ provision_upstream:
 
 # The shipped stack aws-kops makes this cluster's subnets and state store. Its outputs become kops values.
 provision_variables:
-  cluster_name: "{{ inventory_hostname }}.k8s.local"
+  cluster_name: "shop-{{ inventory_hostname }}.k8s.local"
   region: "{{ region }}"
   zones: ["{{ region }}a", "{{ region }}b", "{{ region }}c"]
   vpc_id: "{{ provision_upstream_outputs.network.vpc_id }}"

@@ -33,7 +33,7 @@ def deliver(result: Json, outputs: Json, options: Options) -> Json:
         if isinstance(given, str) and given and "clusters" not in given.replace("/clusters", "") and _is_file(given):
             result["kubeconfig"] = given
         else:
-            files["kubeconfig"] = (options.kubeconfig_dest, _kubeconfig_text(given))
+            files["kubeconfig"] = (options.kubeconfig_dest, _kubeconfig_text(given, changed=result["changed"]))
     for key, (dest, content) in files.items():
         if dest:
             result[key], changed = place_file(dest, content, options)
@@ -45,7 +45,7 @@ def _is_file(text: str) -> bool:
     return "\n" not in text and len(text) < 255 and Path(text).is_absolute() and Path(text).is_file()
 
 
-def _kubeconfig_text(value: object) -> str | None:
+def _kubeconfig_text(value: object, *, changed: bool) -> str | None:
     if not value:
         return None
     text = value if isinstance(value, str) else json.dumps(value, indent=2)
@@ -53,6 +53,7 @@ def _kubeconfig_text(value: object) -> str | None:
         raise SlipwayError(
             "The stack's output `kubeconfig` is neither a kubeconfig nor the absolute path of one.",
             hint="Let it hold the file's text, through base64decode() if the provider encodes it.",
+            result={"changed": changed},
         )
     return text
 
