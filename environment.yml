@@ -21,15 +21,15 @@ dependencies:
       - bcrypt>=4
       - PySocks>=1.7
       - cryptography>=42,<51  # 51 makes ansible-core warn about DSA at every start
-      # Tests and linters
+      # Tests and linters. Those whose next release could fail unchanged code are pinned closely.
       - ansible-builder>=3.1,<4
-      - ansible-lint>=26,<27
+      - ansible-lint~=26.11.0
       - ansible-runner>=2.4,<3
-      - hypothesis>=6,<7
+      - hypothesis~=6.177.3
       - molecule>=26,<27
-      - mypy>=1.18
-      - pytest>=8
+      - mypy~=2.5.0
+      - pytest>=9,<10
       - pytest-xdist>=3,<4
-      - ruff>=0.14
+      - ruff~=0.17.8
       - types-jsonschema
       - types-PyYAML

@@ -34,6 +34,7 @@ build_ignore:
   - pyproject.toml
   - tests/conftest.py
   - tests/clouds
+  - tests/disk
   - tests/examples
   - tests/hardening
   - tests/integration

@@ -10,7 +10,7 @@ dist: tools
 # These two pin an ansible-lint and an ansible-core of their own.
 $(PACKAGING)/.ready: | tools
 	"$(TOOLS)/bin/python" -m venv --clear "$(PACKAGING)"
-	"$(PACKAGING)/bin/pip" install --quiet galaxy-importer antsibull-docs
+	"$(PACKAGING)/bin/pip" install --quiet "galaxy-importer~=0.4.44" "antsibull-docs~=2.28.0"
 	touch "$@"
 
 # The archive as users get it: ansible-test sanity, galaxy-importer, the documentation, and the main job once installed.

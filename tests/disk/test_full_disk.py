@@ -7,6 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from plugins.module_utils._base.errors import SlipwayError
+from plugins.module_utils._terraform.program import Program
+from plugins.module_utils._terraform.rescue import refuse_unsaved_state, rescue
+from plugins.module_utils._terraform.transcript import Transcript
 from tests.support.addons import config_map, write_chart
 from tests.support.ansible import run_module
 from tests.support.terraform import actions, both_binaries, snapshot, write_tree
@@ -22,11 +26,18 @@ resource "terraform_data" "machine" {
 """
 
 
+@contextlib.contextmanager
+def mounted(folder, size):
+    subprocess.run(["mount", "--types=tmpfs", f"--options=size={size}", "small", folder], check=True)
+    yield folder
+    subprocess.run(["umount", folder], check=True)
+
+
 @pytest.fixture
 def disk(temporary):
-    subprocess.run(["mount", "--types=tmpfs", "--options=size=32m", "small", temporary], check=True)
-    yield temporary
-    subprocess.run(["umount", temporary], check=True)
+    """The machine's own /dev/shm may be of any size, so the tests bring one."""
+    with mounted("/dev/shm", "64m"), mounted(temporary, "32m"):
+        yield temporary
 
 
 def fill(disk, *, leaving=0):
@@ -62,6 +73,18 @@ def test_a_disk_that_fills_during_an_apply_loses_no_resource(terraform, disk, bi
     assert "Resources would be made twice" in terraform(binary, machines=2, fails=True)["msg"]
     rescued.replace(disk / "work/terraform.tfstate")
     assert actions(terraform(binary, machines=2)) == {}
+
+
+def test_a_state_for_which_no_room_is_left_is_kept_on_another_disk(disk, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    program = Program(command=["tofu"], label="a", cwd=disk, env={}, scratch=disk, state_file=disk / "state")
+    fill(disk)
+
+    file, hint = rescue(program, Transcript(dumped_state={"serial": 7}), run_dir=disk, folder=disk, lock_flag="")
+
+    assert (Path(file).parent.parent, Path(file).read_text(), file in hint) == (tmp_path, '{"serial": 7}', True)
+    with pytest.raises(SlipwayError, match="made twice"):
+        refuse_unsaved_state(disk)
 
 
 @pytest.mark.parametrize("leaving", [0, 8192, 4 << 20])

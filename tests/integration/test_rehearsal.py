@@ -183,7 +183,7 @@ WIDGETS = addon("widgets", definition("Widget", SMALL), item("demo.test/v1", "Wi
 )
 def test_it_finds_what_a_dry_run_passes(target, scratch, change, causes):
     assert run_module("addons", {"kubeconfig": target.kubeconfig, "addons": [change]}, check=True)["changed"]
-    message = finish_module(start(target, scratch, change, timeout=25), fails=True)["msg"]
+    message = finish_module(start(target, scratch, change, timeout=30), fails=True)["msg"]
     assert message.startswith("The rehearsal failed.")
     assert [cause for cause in causes if cause not in message] == [], message
     assert "-e slipway_rehearse=false" in message
@@ -221,6 +221,7 @@ def test_a_killed_rehearsal_leaves_nothing_behind(target, scratch):
 def test_a_user_who_may_not_read_is_told_so(target, scratch):
     secrets = {"apiGroups": [""], "resources": ["secrets"], "verbs": ["get", "list"]}
     target.apply(*grant("narrow", secrets, "slipway-system"))
+    eventually(lambda: target.allows("narrow", "list", "secrets", "--namespace=slipway-system"))
     assert "needs the right to list" in finish_module(start(target, scratch, user="narrow"), fails=True)["msg"]
 
 

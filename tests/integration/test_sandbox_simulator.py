@@ -71,13 +71,24 @@ def test_faults_show_in_statuses_and_events(cluster, space):
     )
     wait(cluster, space, "job/failing", "condition=Failed")
     wait(cluster, space, "deployment/slow", "condition=Available")
-    pods = {pod["metadata"]["labels"]["app"]: pod for pod in cluster.get("pods", namespace=space)["items"]}
-    states = {name: pod["status"]["containerStatuses"][0] for name, pod in pods.items()}
-    assert [states[fault.lower()]["state"]["waiting"]["reason"] for fault in waiting] == list(waiting)
-    assert [name for name, state in states.items() if state["ready"]] == ["slow"]
-    events = cluster.get("events", namespace=space)["items"]
-    warned = {event["involvedObject"]["name"].split("-")[0] for event in events if event["type"] == "Warning"}
-    assert warned == set(pods) - {"slow"}
+
+    def warned():
+        events = cluster.get("events", namespace=space)["items"]
+        pods = (event for event in events if event["involvedObject"]["kind"] == "Pod" and event["type"] == "Warning")
+        return {event["involvedObject"]["name"].split("-")[0] for event in pods}
+
+    def states():
+        pods = cluster.get("pods", namespace=space)["items"]
+        return {
+            pod["metadata"]["labels"]["app"]: state
+            for pod in pods
+            for state in pod["status"].get("containerStatuses", ())
+        }
+
+    eventually(lambda: warned() >= {*map(str.lower, waiting), "unready"} and len(states()) == 6)
+    assert [states()[fault.lower()]["state"]["waiting"]["reason"] for fault in waiting] == list(waiting)
+    assert [name for name, state in states().items() if state["ready"]] == ["slow"]
+    assert "slow" not in warned()
 
 
 def test_istiods_fields_are_written_under_its_name(cluster, space):

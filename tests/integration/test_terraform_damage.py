@@ -34,6 +34,7 @@ def test_a_damaged_state_is_never_taken_for_an_empty_one(tmp_path, binary, keep)
     run_module("terraform", arguments)
     state = tmp_path / "work/terraform.tfstate"
     state.write_bytes(cut := state.read_bytes()[:keep])
+    state.with_name(".terraform.tfstate.lock.info").write_text("{}")
 
     assert "state" in run_module("terraform", arguments, fails=True)["msg"]
     assert state.read_bytes() == cut

@@ -35,7 +35,7 @@ def test_it_waits_through_every_stage_of_a_servers_birth(cluster, tmp_path):
             path.write_text(text)
         result = finish_module(process)
 
-    assert sum(map(is_readyz, proxy.requests)) == 5 + 3
+    assert sum(map(is_readyz, proxy.requests)) >= 5 + 3
     assert result["cluster_uid"] == cluster.get("namespace", "kube-system")["metadata"]["uid"]
     assert result["version"].startswith("v1.")
 

@@ -99,6 +99,10 @@ class Cluster:
         path.write_text(credentials.kubeconfig(home, home.read().port, user, proof))
         return path
 
+    def allows(self, user, *action):
+        """A new binding takes a moment to reach the server's authorizer."""
+        return self.kubectl("auth", "can-i", f"--as={user}", *action, check=False).startswith("yes")
+
     def restart_apiserver(self):
         """Kill the API server, and return when a new one is ready."""
         process = Home(self.folder).read().processes["kube-apiserver"]

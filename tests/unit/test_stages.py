@@ -89,6 +89,7 @@ def test_slipway_only_must_name_something():
         ({"bootstrap_extra_addons": [item("a", namepsace="x")]}, "namepsace"),
         ({"slipway_expected_plan": f"addons:{A}"}, "not cover the infrastructure"),
         ({"slipway_expected_plan": f"infra:{A}"}, "not cover the add-ons"),
+        ({"slipway_expected_plan": f"infra:{A}+addons:{B}", "metallb_strict_arp": "set"}, "not cover metallb_strict"),
     ],
 )
 def test_refused_before_anything_is_built(given, message):

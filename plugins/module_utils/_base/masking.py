@@ -15,7 +15,8 @@ __all__ = ["MASK", "SECRET_NAME", "is_placeholder", "placeholder", "remember", "
 MASK = "********"
 #: Of settings and environment variables whose values are secrets.
 SECRET_NAME = re.compile(
-    r"secret(?!_suffix)|pass(word|wd|phrase)|_pass$|token|(access|api|private|encryption)_?key|conn_str", re.I
+    r"secret(?!_suffix)|pass(word|wd|phrase|code)|(?<![a-z])pass(?![a-z])|token|(access|api|private|encryption)_?key|conn_str",
+    re.I,
 )
 
 # Blanking "1" or "yes" everywhere would garble messages, and tell a reader what the secret is.

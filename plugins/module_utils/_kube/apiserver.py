@@ -25,9 +25,8 @@ _REPORT_SECONDS = 10
 class _Probe:
     """One round of checks. The kubeconfig is read anew each time, since its provisioner may still be writing it."""
 
-    def __init__(self, params: Mapping[str, Any], deadline: Deadline) -> None:
+    def __init__(self, params: Mapping[str, Any]) -> None:
         self._params = params
-        self._deadline = deadline
         self._connection: tuple[Target, Transport] | None = None
         self.check = ""
 
@@ -57,8 +56,7 @@ class _Probe:
         return result
 
     def _readyz(self, transport: Transport) -> None:
-        timeout = max(1.0, min(_REQUEST_SECONDS, self._deadline.remaining))
-        reply = transport.send("GET", "/readyz", None, {}, timeout=timeout)
+        reply = transport.send("GET", "/readyz", None, {}, timeout=_REQUEST_SECONDS)
         # Some clusters forbid the health paths to a valid user. The authenticated read then decides.
         if reply.code not in (200, 401, 403, 404):
             lines = reply.body.decode(errors="replace").splitlines()
@@ -78,7 +76,7 @@ def _cluster_uid(client: Client) -> str:
 
 def wait_until_ready(params: Mapping[str, Any]) -> Json:
     deadline = Deadline(params["timeout"])
-    probe = _Probe(params, deadline)
+    probe = _Probe(params)
     streak, failure, reported = 0, "", 0.0
     while True:
         try:

@@ -74,7 +74,7 @@ class Client:
         url = f"{path}?{urlencode(query)}" if query else path
         data = None if body is None else json.dumps(body, ensure_ascii=False).encode(errors="replace")
         headers = {"Accept": accept, **({"Content-Type": content_type} if data else {})}
-        waited, tries, silences = Deadline(_FIRST_CONTACT_SECONDS), 0, 0
+        waited, tries, silences, puzzles = Deadline(_FIRST_CONTACT_SECONDS), 0, 0, 0
         failure: ApiError | UnreachableError | None = None
         while True:
             tries += 1
@@ -91,7 +91,8 @@ class Client:
                 failure = failure if isinstance(failure, ApiError) and not self.deadline.remaining else error
             except ApiError as error:
                 unexplained = error.code == 500 and not error.breaks_schema and not error.dead_webhook
-                may_pass = (unexplained and tries < _UNEXPLAINED_500_TRIES) or (
+                puzzles += unexplained
+                may_pass = (unexplained and puzzles < _UNEXPLAINED_500_TRIES) or (
                     error.awaits_policy and waited.elapsed < _POLICY_SECONDS
                 )
                 if not patient(error) and not may_pass:

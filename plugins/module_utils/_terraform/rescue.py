@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from pathlib import Path
 from .._base.errors import SlipwayError
 from .._base.files import write_file
 from .program import Program
+from .supervise import MEMORY
 from .transcript import Transcript
 
 __all__ = ["refuse_unsaved_state", "rescue", "room_for_rescue"]
@@ -25,6 +27,7 @@ def room_for_rescue(program: Program, folder: Path) -> Iterator[None]:
     """Hold disk space in `folder` during an apply, to give it up for the state if the disk has filled meanwhile."""
     state = program.state_file or program.cwd / "terraform.tfstate"
     size = _RESERVE_BYTES + (state.stat().st_size if state.is_file() else 0)
+    folder = folder if os.access(folder, os.W_OK) else program.scratch
     with contextlib.ExitStack() as held:
         try:
             reserve = held.enter_context(tempfile.TemporaryFile(dir=folder, buffering=0))
@@ -45,13 +48,14 @@ def rescue(
     if done.dumped_state:
         # Terraform prints its state when it cannot even write that file, of which it leaves a part.
         left.unlink(missing_ok=True)
-        write_file(left := kept, json.dumps(done.dumped_state))
+        left = kept = _saved(json.dumps(done.dumped_state), kept)
     if not left.exists():
         return None, ""
     if not left.stat().st_size:
         return None, f"The state could be saved nowhere. Import what this apply has made, then delete {left}."
     if not program.state_file and not program.call("state", "push", lock_flag, str(left)).code:
-        left.unlink()
+        for file in (left, folder / _ERRORED):
+            file.unlink(missing_ok=True)
         return (
             None,
             f"The state could not be saved at first, but {_ERRORED} has now been sent to the backend. Run again.",
@@ -61,11 +65,27 @@ def rescue(
     return str(kept), f"The state could not be saved. Its only copy is {kept}. {_next_step(kept)}"
 
 
+def _saved(state: str, file: Path) -> Path:
+    """`file`, or else a file wherever there is room, to which `file` then links."""
+    try:
+        write_file(file, state)
+    except SlipwayError:
+        for place in (os.path.expanduser("~"), None, MEMORY):  # noqa: PTH111 - tolerates a user without a home
+            with contextlib.suppress(OSError, SlipwayError):
+                write_file(spare := Path(tempfile.mkdtemp(prefix="slipway-rescued-", dir=place), _ERRORED), state)
+                with contextlib.suppress(OSError):
+                    file.symlink_to(spare)
+                return spare
+        raise
+    return file
+
+
 def refuse_unsaved_state(*folders: str | Path | None) -> None:
     for file in (Path(folder, _ERRORED) for folder in folders if folder):
-        if file.exists():
+        if file.exists() or file.is_symlink():
             raise SlipwayError(
-                f"An earlier run could not save its state and left it in {file}. Resources would be made twice.",
+                f"An earlier run could not save its state and left it in {file.resolve()}. "
+                "Resources would be made twice.",
                 hint=_next_step(file),
             )
 

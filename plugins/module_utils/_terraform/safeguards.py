@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import fcntl
 import json
 import os
 import shlex
@@ -61,12 +62,22 @@ def check_state(options: Options, location: Location) -> None:
 
 def _refuse_emptied(file: Path, *, used: bool) -> None:
     """A crash can leave a state of no bytes, which Terraform takes for a new one. So can a running apply."""
-    backup, lock = file.with_name(f"{file.name}.backup"), file.with_name(f".{file.name}.lock.info")
-    if file.is_file() and not file.stat().st_size and not lock.exists() and (used or in_use(backup)):
+    backup = file.with_name(f"{file.name}.backup")
+    if file.is_file() and not file.stat().st_size and (used or in_use(backup)) and not _is_locked(file):
         raise SlipwayError(
             f"The state {file} has been used, but is now empty, so its resources would be created again.",
             hint=f"Restore it, for example from {backup.name}. To start afresh, delete it.",
         )
+
+
+def _is_locked(state: Path) -> bool:
+    """Terraform's own lock, which ends with its process. The file that describes that lock outlives a crash."""
+    with state.open("rb") as stream:
+        try:
+            fcntl.lockf(stream, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError:
+            return True
+    return False
 
 
 def _recorded(options: Options) -> dict[str, str]:

@@ -21,9 +21,9 @@ from typing import IO
 from .._base.errors import SlipwayError
 from .._base.process import environment
 
-__all__ = ["Ended", "supervise"]
+__all__ = ["MEMORY", "Ended", "supervise"]
 
-_MEMORY = "/dev/shm"
+MEMORY = "/dev/shm"
 _LEAST_MEMORY_BYTES = 32 * 1024 * 1024
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -77,8 +77,8 @@ def supervise(
 def _sink(scratch: Path) -> IO[bytes]:
     """A nameless file, in memory where the system allows, since a full disk is when the output matters most."""
     with contextlib.suppress(OSError):
-        if shutil.disk_usage(_MEMORY).free > _LEAST_MEMORY_BYTES:
-            return tempfile.TemporaryFile(dir=_MEMORY)
+        if shutil.disk_usage(MEMORY).free > _LEAST_MEMORY_BYTES:
+            return tempfile.TemporaryFile(dir=MEMORY)
     return tempfile.TemporaryFile(dir=scratch)
 
 

@@ -55,6 +55,8 @@ class Stages:
         if state == "present" and not idle and addons_follow:
             _require_part(plan, plan.addons or plan.render, "the add-ons")
             self.validate()
+            if plan and plan.addons != LATER:
+                self._proxy_part(plan, declared_addons(self.variables, self.settings, known_only=True))
         provisioner = "existing" if idle else self.settings.provision_with
         reads_others = provisioner not in ("existing", "sandbox") and self.variables.get("provision_upstream")
         return {
@@ -77,8 +79,7 @@ class Stages:
                 raise
             return self._later(f"The add-ons can be planned only when the infrastructure is there. {error.message}")
         check_addons(addons, self.variables, self.settings)
-        if proxy := STRICT_ARP if self._sets_strict_arp(addons) else "":
-            _require_part(plan, plan.proxy, "metallb_strict_arp: set")
+        proxy = self._proxy_part(plan, addons)
         missing = self._missing()
         # Only a cluster that the run would build may be missing from a plan.
         if missing and (not self.check or self.settings.provision_with == "existing"):
@@ -155,6 +156,13 @@ class Stages:
     def _sets_strict_arp(self, addons: list[Json]) -> bool:
         has_metallb = any(addon["name"] == "metallb-controller" and addon.get("state") != "absent" for addon in addons)
         return has_metallb and self.variables.get("metallb_strict_arp") == "set"
+
+    def _proxy_part(self, plan: Plan, addons: list[Json]) -> str:
+        """The part of this run's plan that stands for kube-proxy. An approved plan must have it too."""
+        if not self._sets_strict_arp(addons):
+            return ""
+        _require_part(plan, plan.proxy, "metallb_strict_arp: set")
+        return STRICT_ARP
 
     def _later(self, reason: str) -> Json:
         if self.variables.get("bootstrap_release"):

@@ -5,6 +5,8 @@ import random
 
 import pytest
 
+from plugins.module_utils._kube.client import connect
+from plugins.module_utils._kube.discovery import Discovery
 from tests.support.addons import Site, actions, config_map, deployment, obj, service, widget, widget_crd
 from tests.support.ansible import finish_module
 from tests.support.certificates import Authority
@@ -128,12 +130,17 @@ def test_a_renamed_object_gets_past_a_webhook_that_refuses_overlaps(guarded):
     assert site.names("configmaps") == ["new"]
 
 
+def unavailable(cluster):
+    with connect({"kubeconfig": str(cluster.kubeconfig)}) as client:
+        return Discovery(client).unavailable
+
+
 def test_a_dead_aggregated_api_blocks_only_its_own_kinds(own_cluster, namespace):
     site = Site(own_cluster, namespace)
     spec = {"group": site.group, "version": "v1", "groupPriorityMinimum": 1, "versionPriority": 1}
     spec.update(service={"name": "none", "namespace": "default"}, insecureSkipTLSVerify=True)
     own_cluster.apply(obj("apiregistration.k8s.io/v1", "APIService", f"v1.{site.group}", spec=spec))
-    eventually(lambda: site.group in own_cluster.kubectl("get", "--raw", "/apis"))
+    eventually(lambda: f"{site.group}/v1" in unavailable(own_cluster))
 
     assert site.run(site.addon("app", config_map("app")))["changed"]
     assert "registered but unavailable" in site.quiet(site.addon("app", widget(site.group)), fails=True)["msg"]

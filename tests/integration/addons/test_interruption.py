@@ -85,9 +85,10 @@ def kill_at(site, proxy, addons, point):
         if not request.is_write or (number := next(counter)) < point:
             return None
         started.wait()
-        process.send_signal(signal.SIGKILL)
-        if number == point and not point % 2:
-            proxy.forward(request)
+        if number == point:
+            if not point % 2:
+                proxy.forward(request)
+            process.send_signal(signal.SIGKILL)
         return DROP
 
     proxy.fault = fault

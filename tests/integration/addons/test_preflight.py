@@ -3,6 +3,7 @@
 import shutil
 
 from tests.support.addons import actions, config_map, deployment, job, obj, service, widget, widget_crd, write_chart
+from tests.support.cluster import eventually
 
 
 def test_all_problems_are_reported_at_once_and_nothing_is_written(site, tmp_path):
@@ -106,6 +107,7 @@ def test_a_user_without_cluster_rights_keeps_the_record_in_their_namespace(site)
     site.create_namespace()
     site.kubectl("create", "role", "team", "--verb=*", "--resource=configmaps,secrets,leases")
     site.kubectl("create", "rolebinding", "team", "--role=team", f"--user={site.namespace}")
+    eventually(lambda: site.cluster.allows(site.namespace, "list", "secrets", f"--namespace={site.namespace}"))
     team = {"kubeconfig": site.cluster.kubeconfig_for(site.namespace)}
     app = site.addon("app", config_map("app"))
 

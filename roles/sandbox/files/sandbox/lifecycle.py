@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import shutil
 import socket
 from collections.abc import Callable, Sequence
@@ -19,6 +20,8 @@ from .processes import Process, await_reaping, spawn
 from .seed import seed
 
 __all__ = ["down", "status", "stop", "up"]
+
+_SIGN_OF_LIFE = "/api/v1/namespaces/kube-node-lease/serviceaccounts/default"
 
 
 class _PortTakenError(SlipwayError):
@@ -165,6 +168,9 @@ def _start(home: Home, record: Record, needed: Sequence[str], deadline: Deadline
         if name == APISERVER:
             await_answer("/readyz")
             await_answer("/api/v1/namespaces/default")
+            # The controllers make this account again, which shows that they have started. All else may be old.
+            with contextlib.suppress(ApiError):
+                api.send("DELETE", _SIGN_OF_LIFE)
     if record.mode == "full":
         try:
             seed(api)
@@ -173,6 +179,10 @@ def _start(home: Home, record: Record, needed: Sequence[str], deadline: Deadline
     if record.mode != "api":
         # No pod is admitted before the controllers have made this account.
         await_answer("/api/v1/namespaces/default/serviceaccounts/default")
+        # An admission policy may keep that account out, so this wait ends without a failure.
+        patience = Deadline(min(45, deadline.remaining))
+        while not api.answers(_SIGN_OF_LIFE) and patience.pause(0.15):
+            pass
     # If the folder went before the caretaker had read the record, nothing would ever end the other processes.
     if (caretaker := components.names(record)[-1]) in needed:
         _await(home, record, f"start its {caretaker}", lambda: ON_DUTY in home.log(caretaker).read_text(), deadline)
