@@ -54,7 +54,16 @@ def _spellings(text: str) -> set[str]:
         json.dumps(text, ensure_ascii=False)[1:-1],
         quote(raw, safe=""),
         *(line for line in lines if len(line) >= 16),
+        *(part for part in _within_base64(raw) if len(part) >= 8),
     }
+
+
+def _within_base64(raw: bytes) -> list[str]:
+    """The characters that `raw` alone decides, at each offset at which it can lie in a longer text."""
+    return [
+        base64.b64encode(bytes(offset) + raw).decode()[start : (offset + len(raw)) * 4 // 3]
+        for offset, start in enumerate((0, 2, 3))
+    ]
 
 
 def scrub(text: str) -> str:
