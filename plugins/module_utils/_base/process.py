@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import os
+import re
 import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from .errors import SlipwayError
-from .masking import scrub
+from .masking import SECRET_NAME, remember, scrub
 
 __all__ = ["Finished", "environment", "run"]
+
+_CLOUD = re.compile(r"(ARM|AWS|AZURE|CI_JOB|DIGITALOCEAN|GITLAB|GOOGLE|HCLOUD|IBMCLOUD|IC|OS|S3|SCW|TF|TG)_")
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,11 @@ class Finished:
 
 
 def environment(changes: Mapping[str, str | None] | None = None) -> dict[str, str]:
-    """This process's environment with `changes` laid over it. None removes a variable."""
+    """This process's environment with `changes` laid over it. None removes a variable.
+
+    The program that gets it may echo a cloud's credentials, so those become known secrets.
+    """
+    remember([value for name, value in os.environ.items() if _CLOUD.match(name) and SECRET_NAME.search(name)])
     return {name: value for name, value in {**os.environ, **(changes or {})}.items() if value is not None}
 
 

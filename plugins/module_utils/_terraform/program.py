@@ -11,7 +11,6 @@ from pathlib import Path
 
 from .._base.data import Json
 from .._base.errors import SlipwayError
-from .._base.masking import SECRET_NAME, remember
 from .._base.process import run
 from .._base.requirements import find_program
 from .supervise import supervise
@@ -28,7 +27,6 @@ _AZURE = {
     "AZURE_CLIENT_ID": "ARM_CLIENT_ID",
     "AZURE_SECRET": "ARM_CLIENT_SECRET",
 }
-_CREDENTIAL_PREFIXES = ("ARM_", "AWS_", "AZURE_", "IC_", "IBMCLOUD_", "TF_", "GITLAB_", "CI_JOB_")
 
 
 def find_binary(name: str | None, stack: Path | None = None) -> str:
@@ -42,19 +40,12 @@ def find_binary(name: str | None, stack: Path | None = None) -> str:
 
 
 def base_environment() -> dict[str, str | None]:
-    """What every command gets on top of this process's environment, whose credentials become known secrets."""
+    """What every command gets on top of this process's environment."""
     if os.environ.get("SLIPWAY_UNDER_TERRAFORM"):
         raise SlipwayError(
             "Terraform started this playbook, which must not run Terraform in turn: it would wait for its own lock.",
             hint="Give the local-exec module a playbook that only bootstraps, such as slipway.cluster.addons.",
         )
-    remember(
-        [
-            value
-            for name, value in os.environ.items()
-            if name.startswith(_CREDENTIAL_PREFIXES) and SECRET_NAME.search(name)
-        ]
-    )
     env: dict[str, str | None] = {"TF_IN_AUTOMATION": "1", "TF_INPUT": "0", "CHECKPOINT_DISABLE": "1"}
     # Half of one identity must not be completed with half of another.
     names = list(_AZURE)[:1] if os.environ.get("ARM_CLIENT_ID") else _AZURE
