@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from collections.abc import Mapping
 from typing import Any
 
 from ...module_utils._base.errors import SlipwayError
+from ...module_utils._base.masking import scrub
 from ...module_utils._kube.kubeconfig import resolve
 from .._cluster_choice import auth_variable
 from .._settings import Settings
@@ -30,13 +32,17 @@ def target_line(settings: Settings, variables: Mapping[str, Any], environ: Mappi
             what += f", context {context}"
     through = "" if settings.local else f", through {variables.get('ansible_host') or 'its bastion'}"
     mode = " (check mode: nothing is written)" if variables.get("ansible_check_mode", check) else " (planning first)"
-    return f"Target {settings.name}: {what}{through}{mode if check else ''}"
+    return scrub(f"Target {settings.name}: {what}{through}{mode if check else ''}")
 
 
 def _existing(settings: Settings, environ: Mapping[str, str]) -> str:
     source, context = settings.connection.get("kubeconfig"), settings.connection.get("context")
     if source is None and settings.local and (variable := auth_variable(environ)):
-        return f"{environ[variable]}, from {variable}" + (f", context {context}" if context else "")
+        # K8S_AUTH_KUBECONFIG may hold the kubeconfig itself.
+        named = variable == "K8S_AUTH_HOST" or os.path.exists(environ[variable])  # noqa: PTH110 - tolerates any text
+        return f"{environ[variable] if named else 'a kubeconfig'}, from {variable}" + (
+            f", context {context}" if context else ""
+        )
     server = ""
     if isinstance(source, Mapping) or (source and settings.local):
         # Whatever is wrong with the file, the modules will say so.
