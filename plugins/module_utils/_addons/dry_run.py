@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 
 from .._base.data import Json
+from .._base.masking import scrub
 from .._kube.errors import ApiError
 from .._kube.objects import Ref
 from .fields import entries, is_tool, manager_for, stale_default
@@ -150,4 +151,4 @@ def _lines(error: ApiError) -> list[str]:
         return [f"{path}: unknown field" for path in unknown]
     causes = [f"{cause['field']}: {cause.get('message', '')}" for cause in error.causes if cause.get("field")]
     lines = causes or [re.sub(r"^failed to create typed patch object \(.*?\): ", "", error.text) or error.message]
-    return [_QUOTED_VALUE.sub("", line)[:600] for line in lines]
+    return [scrub(_QUOTED_VALUE.sub("", line))[:600] for line in lines]

@@ -8,6 +8,7 @@ from typing import Any
 from .._base.data import Json, dig
 from .._base.deadline import Deadline
 from .._base.errors import MissingRequirementError, SlipwayError
+from .._base.masking import scrub
 from .._base.progress import report
 from .client import Client
 from .discovery import Discovery, api_names
@@ -60,7 +61,9 @@ class _Probe:
         # Some clusters forbid the health paths to a valid user. The authenticated read then decides.
         if reply.code not in (200, 401, 403, 404):
             lines = reply.body.decode(errors="replace").splitlines()
-            raise ApiError(reply.code, {"message": "; ".join([x for x in lines if "[-]" in x] or lines[:1])[:500]})
+            raise ApiError(
+                reply.code, {"message": scrub("; ".join([x for x in lines if "[-]" in x] or lines[:1]))[:500]}
+            )
 
 
 def _cluster_uid(client: Client) -> str:

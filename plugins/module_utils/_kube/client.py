@@ -13,6 +13,7 @@ from urllib.parse import urlencode
 
 from .._base.data import Json, dig
 from .._base.deadline import Deadline
+from .._base.masking import scrub
 from .._base.progress import report
 from .errors import ApiError, UnreachableError
 from .kubeconfig import resolve
@@ -111,7 +112,9 @@ class Client:
         except ValueError:
             value = None
         if not 200 <= reply.code < 300:
-            status = value if isinstance(value, dict) else {"message": reply.body[:2000].decode(errors="replace")}
+            status = (
+                value if isinstance(value, dict) else {"message": scrub(reply.body.decode(errors="replace"))[:2000]}
+            )
             retry_after = reply.headers.get("Retry-After", "")
             raise ApiError(reply.code, status, retry_after=int(retry_after) if retry_after.isdigit() else 0)
         if not isinstance(value, dict):

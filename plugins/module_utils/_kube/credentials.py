@@ -18,7 +18,7 @@ from urllib.parse import quote
 from .._base.data import Json, dig
 from .._base.errors import InputError, SlipwayError
 from .._base.files import read_text
-from .._base.masking import SECRET_NAME, remember
+from .._base.masking import SECRET_NAME, remember, scrub
 from .._base.process import run
 from .._base.requirements import find_program
 from . import oidc
@@ -106,7 +106,7 @@ def _from_plugin(target: Target) -> Credential:
     argv = [program, *(plugin.get("args") or ())]
     done = run(argv, env={**env, "KUBERNETES_EXEC_INFO": request}, timeout=_PLUGIN_SECONDS)
     if done.code:
-        raise SlipwayError(f"{name} failed with exit code {done.code}: {done.stderr.strip()[-1000:]}")
+        raise SlipwayError(f"{name} failed with exit code {done.code}: {scrub(done.stderr.strip())[-1000:]}")
     try:
         answer = json.loads(done.stdout)
         status = answer["status"]
