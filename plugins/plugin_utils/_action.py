@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import json
+import re
 import shlex
 import sys
 import tarfile
@@ -18,7 +20,7 @@ from ansible.utils.display import Display
 from ..module_utils._base.data import Json
 from ..module_utils._base.errors import SlipwayError
 from ..module_utils._base.files import scratch_dir
-from ..module_utils._base.masking import scrub_all
+from ..module_utils._base.masking import scrub, scrub_all
 from ..module_utils._base.progress import PROGRESS_VARIABLE
 from ..module_utils._kube.kubeconfig import refuse_encoded
 from ._cluster_choice import is_local
@@ -30,6 +32,7 @@ __all__ = ["ClusterAction", "SlipwayAction"]
 
 
 _SHOWN = ("msg", "problems", "unchecked", "diagnosis", "rollback_errors", "diff")
+_WARNING = re.compile(r'("event": \{"msg": )("(?:\\.|[^"\\])*")')
 
 
 class SlipwayAction(ActionBase):
@@ -72,6 +75,11 @@ class SlipwayAction(ActionBase):
         ):
             return unpacked_module(module_name.rpartition(".")[2], module_args)
         return super()._configure_module(module_name, module_args, task_vars)
+
+    def _parse_returned_data(self, res: Json, profile: str) -> Any:
+        """Ansible takes a module's warnings as it parses them, so vaulted values must be gone by then."""
+        stdout = _WARNING.sub(lambda found: found[1] + json.dumps(scrub(json.loads(found[2]))), res["stdout"])
+        return super()._parse_returned_data({**res, "stdout": stdout}, profile)
 
     def _fit_to_show(self, result: Json) -> Json:
         """The module knows neither the files' own paths nor which of their values Ansible Vault had encrypted."""
@@ -162,4 +170,4 @@ def _relay(file: Path, host: str, finished: threading.Event) -> None:
         while not last:
             last = finished.wait(0.3)
             for line in stream.readlines():
-                Display().display(f"  [{host}] {line.rstrip()}")
+                Display().display(f"  [{host}] {scrub(line.rstrip())}")

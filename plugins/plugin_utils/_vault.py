@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ from ..module_utils._base.yaml_text import events, load
 __all__ = ["decrypted_copy"]
 
 _HEADER = b"$ANSIBLE_VAULT;"
+_HCL = (".tfvars", ".tfbackend", ".hcl")
+_QUOTED = re.compile(r'"((?:\\.|[^"\\\n])*)"')
 
 
 def decrypted_copy(path: Path, target: Path, *, vault: Any) -> Path:
@@ -32,10 +35,21 @@ def decrypted_copy(path: Path, target: Path, *, vault: Any) -> Path:
     return target
 
 
+def _unescaped(text: str) -> str:
+    try:
+        return str(json.loads(f'"{text}"'))
+    except ValueError:
+        return text
+
+
 def _decrypt(file: Path, vault: Any) -> bytes:
     data = read_bytes(file)
     if data.startswith(_HEADER):
         plain = bytes(vault.decrypt(data))
+        if file.suffix in _HCL:
+            text = decode(plain, source=str(file))
+            remember([text, *map(_unescaped, _QUOTED.findall(text))])
+            return plain
         # The module knows which parts of a Kubernetes object are secret. In any other file, all values may be.
         with contextlib.suppress(InputError):
             values = [document.value for document in load(decode(plain, source=str(file)), source=str(file))]
