@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from .._base.data import Json, dig
-from .._base.masking import placeholder, remember, scrub_all
+from .._base.masking import MASK, placeholder, remember, scrub, scrub_all
 
 __all__ = ["Change", "Plan", "difference", "read_plan"]
 
@@ -118,7 +118,19 @@ def _sides(change: Json, *, root: str = "", secret: bool = False) -> tuple[Json,
             if side.get(path, _UNKNOWN) != _UNKNOWN:
                 remember(side[path])
                 side[path] = placeholder("" if same else note)
+    for path in old.keys() & new.keys():
+        if isinstance(old[path], str) and isinstance(new[path], str) and old[path] != new[path]:
+            _remember_replaced(old[path], new[path])
+            if scrub(old[path]) == scrub(new[path]):
+                old[path], new[path] = placeholder("before"), placeholder("after")
     return old, new
+
+
+def _remember_replaced(old: str, new: str) -> None:
+    """What stood where a known secret now stands is its former value, which only the state still has."""
+    around = scrub(new).split(MASK)
+    if len(around) > len(scrub(old).split(MASK)):
+        remember(old.removeprefix(around[0]).removesuffix(around[-1]))
 
 
 def difference(address: str, before: Json | None, after: Json | None) -> Change | None:
