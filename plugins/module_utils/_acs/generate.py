@@ -9,6 +9,7 @@ from pathlib import Path
 from .._base.data import Json, digest
 from .._base.errors import InputError, SlipwayError, bullet_list
 from .._base.files import private_dir, read_bytes, scratch_dir, write_file
+from .._base.masking import scrub_all
 from .._base.process import run
 from .._base.progress import report
 from .._base.requirements import find_program
@@ -54,7 +55,7 @@ def generate(
     model: Json, dest: Path, *, engine: str | None, check_mode: bool, check_dir: str | None, diff: bool
 ) -> Json:
     """The result of the `acs_engine` module."""
-    shown = masked(model)
+    shown = scrub_all(masked(model))
     if found := list(problems(model)):
         raise InputError(f"The API model is not sound:\n{bullet_list(found)}")
     if not (location := str(get(model, "location", "")).lower().replace(" ", "")):
