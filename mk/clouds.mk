@@ -4,8 +4,8 @@ KOPS_VERSION := v1.36.2
 
 # The tests get a network namespace with nothing but loopback, so no provider can reach a real cloud.
 # Those that need kops or aks-engine-azurestack skip unless it is on PATH; `make kops` puts kops there.
-test-clouds: tools $(TOOLS)/clouds/.ready
-	unshare --map-root-user --net "$(TOOLS)/bin/pytest" tests/clouds $(PYTEST_FLAGS)
+test-clouds: tools $(TOOLS)/clouds/.ready $(TOOLS)/hardening/.ready
+	PATH="$$PATH:$(TOOLS)/hardening/bin" unshare --map-root-user --net "$(TOOLS)/bin/pytest" tests/clouds $(PYTEST_FLAGS)
 
 kops: $(TOOLS)/bin/kops
 
