@@ -56,7 +56,7 @@ EXPOSED = config_map(
     login="{{ print `admin12:` .Values.given `:` .Values.vaulted.password | b64enc }}",
 )
 PROD = ("--limit", "prod")
-# The two playbooks that go through several clusters are quicker without the roles' add-ons.
+# For runs that would only repeat what another has shown of the roles' add-ons.
 LIGHT = {"bootstrap_addons": []}
 BROKEN = {"simulate": "InvalidImageName"}
 
@@ -154,9 +154,8 @@ def site(tmp_path_factory):
         built = stack(
             sweep, gitlab, {"fail": "{{ stack_fails | default(false) }}"}, kubeconfig=prod.kubeconfig.read_text()
         )
-        shared = stack(
-            sweep, gitlab, {"weights": "{{ switch_weights }}", "fail": "{{ switch_weights.stage | default(0) == 50 }}"}
-        )
+        moving = "{{ stack_fails | default(false) and switch_weights.stage | default(0) > 0 }}"
+        shared = stack(sweep, gitlab, {"weights": "{{ switch_weights }}", "fail": moving})
         variables = {
             "slipway_charts": f"{url}/mirror",
             "slipway_charts_username": "reader",
@@ -263,9 +262,9 @@ def test_promote(site):
 
 def test_switch(site):
     switch = {"switch_clusters": "prod,stage", "switch_to": "stage", **LIGHT}
-    site.run("switch", **switch)
-    output = site.run("switch", fails=True, switch_weight=50, switch_bootstrap=False, **switch)
+    output = site.run("switch", fails=True, stack_fails=True, **switch)
     assert "apply failed" in output.partition("PLAY [Move the traffic]")[2]
+    site.run("switch", switch_bootstrap=False, **switch)
 
 
 def test_destroy(site):

@@ -110,7 +110,8 @@ def test_terragrunt(sweep):
 
 
 def test_the_old_value_of_a_renewed_secret_variable(sweep):
-    write(sweep.folder / "stack/main.tf", STACK)
+    # The sensitive output would tell Slipway the old value.
+    write(sweep.folder / "stack/main.tf", STACK.partition('output "password"')[0])
     inventory(sweep.folder, prod=built("stack"))
     sweep.run("provision", runner=False)
     assert '-input.url = "<masked: before>"' in sweep.run("provision", renewed=True)
