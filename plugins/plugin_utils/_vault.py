@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import json
-import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -14,12 +13,12 @@ from ..module_utils._base.errors import InputError
 from ..module_utils._base.files import YAML_SUFFIXES, decode, read_bytes, visible_files, write_file
 from ..module_utils._base.masking import remember
 from ..module_utils._base.yaml_text import events, load
+from ..module_utils._terraform import hcl
 
 __all__ = ["decrypted_copy"]
 
 _HEADER = b"$ANSIBLE_VAULT;"
 _HCL = (".tfvars", ".tfbackend", ".hcl")
-_QUOTED = re.compile(r'"((?:\\.|[^"\\\n])*)"')
 
 
 def decrypted_copy(path: Path, target: Path, *, vault: Any) -> Path:
@@ -35,20 +34,13 @@ def decrypted_copy(path: Path, target: Path, *, vault: Any) -> Path:
     return target
 
 
-def _unescaped(text: str) -> str:
-    try:
-        return str(json.loads(f'"{text}"'))
-    except ValueError:
-        return text
-
-
 def _decrypt(file: Path, vault: Any) -> bytes:
     data = read_bytes(file)
     if data.startswith(_HEADER):
         plain = bytes(vault.decrypt(data))
         if file.suffix in _HCL:
             text = decode(plain, source=str(file))
-            remember([text, *map(_unescaped, _QUOTED.findall(text))])
+            remember([text, *map(_unquoted, hcl.strings(text))])
             return plain
         # The module knows which parts of a Kubernetes object are secret. In any other file, all values may be.
         with contextlib.suppress(InputError):
@@ -62,3 +54,10 @@ def _decrypt(file: Path, vault: Any) -> bytes:
         remember(secret := vault.decrypt(event.value).decode())
         text = text[:start] + json.dumps(secret, ensure_ascii=False) + "\n" * text.count("\n", start, end) + text[end:]
     return text.encode()
+
+
+def _unquoted(string: str) -> str:
+    try:
+        return str(json.loads(string))
+    except ValueError:
+        return string[1:-1]

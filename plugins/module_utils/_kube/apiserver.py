@@ -61,9 +61,8 @@ class _Probe:
         # Some clusters forbid the health paths to a valid user. The authenticated read then decides.
         if reply.code not in (200, 401, 403, 404):
             lines = reply.body.decode(errors="replace").splitlines()
-            raise ApiError(
-                reply.code, {"message": scrub("; ".join([x for x in lines if "[-]" in x] or lines[:1]))[:500]}
-            )
+            failing = [line for line in lines if "[-]" in line] or lines[:1]
+            raise ApiError(reply.code, {"message": scrub("; ".join(failing))[:500]})
 
 
 def _cluster_uid(client: Client) -> str:

@@ -112,9 +112,8 @@ class Client:
         except ValueError:
             value = None
         if not 200 <= reply.code < 300:
-            status = (
-                value if isinstance(value, dict) else {"message": scrub(reply.body.decode(errors="replace"))[:2000]}
-            )
+            if not isinstance(status := value, dict):
+                status = {"message": scrub(reply.body.decode(errors="replace"))[:2000]}
             retry_after = reply.headers.get("Retry-After", "")
             raise ApiError(reply.code, status, retry_after=int(retry_after) if retry_after.isdigit() else 0)
         if not isinstance(value, dict):

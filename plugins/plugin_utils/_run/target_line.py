@@ -40,9 +40,8 @@ def _existing(settings: Settings, environ: Mapping[str, str]) -> str:
     if source is None and settings.local and (variable := auth_variable(environ)):
         # K8S_AUTH_KUBECONFIG may hold the kubeconfig itself.
         named = variable == "K8S_AUTH_HOST" or os.path.exists(environ[variable])  # noqa: PTH110 - tolerates any text
-        return f"{environ[variable] if named else 'a kubeconfig'}, from {variable}" + (
-            f", context {context}" if context else ""
-        )
+        shown = environ[variable] if named else "a kubeconfig"
+        return f"{shown}, from {variable}" + (f", context {context}" if context else "")
     server = ""
     if isinstance(source, Mapping) or (source and settings.local):
         # Whatever is wrong with the file, the modules will say so.
