@@ -46,6 +46,11 @@ class Findings:
     warnings: list[str] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
 
+    @property
+    def failed(self) -> set[str]:
+        """The add-ons that have a problem."""
+        return {problem.partition(":")[0] for problem in self.problems}
+
 
 #: Makes a run's goals. It is called again if another run gets in between.
 GoalSource = Callable[[Cluster, Record | None, Mapping[str, Head], Findings], list[Goal]]

@@ -93,7 +93,8 @@ def refuse_problems(findings: Findings) -> None:
 
 def _remember_secrets(scope: Scope) -> None:
     revisions = [revision for addon in scope.addons for revision in (addon.goal.revision, addon.before) if revision]
-    public = " ".join([*map(str, scope.wanted), *(image for revision in revisions for image in revision.images)])
+    images = [image for revision in revisions for image in revision.images]
+    public = " ".join([*map(str, scope.wanted), *images, *scope.findings.failed])
     known = [manifest.obj for revision in revisions for manifest in (*revision.objects, *revision.hooks)]
     for secret in scope.of_kind("Secret"):
         with contextlib.suppress(ApiError):
@@ -152,7 +153,7 @@ def _check_adoption(scope: Scope, addon: AddonPlan) -> None:
 
 def _outside_needs(scope: Scope, record: Record | None, heads: Mapping[str, Head]) -> dict[str, Revision]:
     outside, findings = {}, scope.findings
-    failed = {problem.partition(":")[0] for problem in findings.problems}
+    failed = findings.failed
     leaving = {addon.name for addon in scope.addons if not addon.goal.revision}
     for addon in (addon for addon in scope.addons if addon.goal.revision):
         for need in (need for need in addon.revision.needs if need not in scope.names - leaving and need not in failed):

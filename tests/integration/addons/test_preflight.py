@@ -167,3 +167,11 @@ def test_two_releases_share_a_crd_and_a_renamed_service_keeps_its_node_port(site
     site.run(site.addon("first", edge("new"), chart=chart, prune_first=["Service"]))
 
     assert site.names("configmaps,services") == ["first", "new", "second"]
+
+
+def test_an_add_on_is_named_though_a_secret_holds_a_part_of_its_name(site, tmp_path):
+    user = site.addon("broker", obj("v1", "Secret", "login", stringData={"user": "catalog"}))
+
+    refused = site.quiet(user, site.addon("service-catalog", chart=tmp_path / "none"), fails=True)
+
+    assert refused["problems"][0].startswith("service-catalog: The chart")
