@@ -12,8 +12,8 @@ import pytest
 
 from tests.support.ansible import environment
 from tests.support.clouds import CLOUDS, Aws
+from tests.support.cluster import eventually
 from tests.support.documented import example  # noqa: F401
-from tests.support.terraform import wait_for
 
 SIOCSIFFLAGS, UP_AND_RUNNING = 0x8914, 0x41
 # Without this method, moto answers 500 when a bucket that once had versions is emptied.
@@ -60,7 +60,7 @@ def aws(only_loopback, tmp_path_factory):
     ):
         threading.Thread(target=hashes.serve_forever, daemon=True).start()
         try:
-            wait_for(lambda: _listening(5000))
+            eventually(lambda: _listening(5000))
             yield Aws("http://127.0.0.1:5000", "http://127.0.0.1:5001", log)
         finally:
             hashes.shutdown()

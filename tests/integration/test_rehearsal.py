@@ -2,7 +2,6 @@
 
 import base64
 import json
-from pathlib import Path
 
 import pytest
 
@@ -13,6 +12,7 @@ from plugins.module_utils._rehearsal.restore import restore
 from plugins.module_utils._rehearsal.snapshot import take_snapshot
 from tests.support.ansible import finish_module, run_module, run_playbook, start_module
 from tests.support.cluster import SANDBOX, eventually, start_cluster
+from tests.support.runs import processes_in
 
 LINUX = {"kubernetes.io/os": "linux"}
 POLICIES = "admissionregistration.k8s.io/v1"
@@ -113,16 +113,6 @@ def target(tmp_path_factory):
         # The pods are there already, and this would refuse them.
         cluster.kubectl("label", "namespace", "tenant", "pod-security.kubernetes.io/enforce=restricted")
         yield cluster
-
-
-def processes_in(folder):
-    found = []
-    for link in Path("/proc").glob("[0-9]*/cwd"):
-        try:
-            found += [link.parent.name] if link.readlink().is_relative_to(folder) else []
-        except OSError:
-            continue
-    return found
 
 
 @pytest.fixture

@@ -8,8 +8,9 @@ import subprocess
 import pytest
 
 from tests.support.ansible import environment, finish_module, run_playbook, start_module
+from tests.support.cluster import eventually
 from tests.support.gitlab import TOKEN, gitlab_server
-from tests.support.terraform import SIMPLE, both_binaries, files_holding, snapshot, wait_for, write_tree
+from tests.support.terraform import SIMPLE, both_binaries, files_holding, snapshot, write_tree
 
 KEY = ("team%2Flab", "dev")
 HOLDER = {"ID": "0a1b2c3d-lock", "Who": "runner@job-7", "Created": "2031-02-03T04:05:06Z"}
@@ -129,7 +130,7 @@ def test_the_unlock_playbook(gitlab, tmp_path):
 def test_a_lock_that_is_released_in_time_is_waited_for(start, gitlab):
     gitlab.locks[KEY] = HOLDER
     process = start(lock_timeout=120)
-    wait_for(lambda: gitlab.writes)
+    eventually(lambda: gitlab.writes)
     gitlab.locks.clear()
     assert finish_module(process)["changed"]
 
@@ -139,7 +140,7 @@ def test_a_lock_that_is_released_in_time_is_waited_for(start, gitlab):
 def test_a_stopped_run_saves_its_state_and_unlocks(start, gitlab, tmp_path, binary, number):
     write_tree(tmp_path, {"stack/slow.tf": slow(tmp_path)})
     process = start(binary=binary)
-    wait_for((tmp_path / "started").exists)
+    eventually((tmp_path / "started").exists)
     assert gitlab.locks
     process.send_signal(number)
     if number == signal.SIGTERM:
@@ -149,7 +150,7 @@ def test_a_stopped_run_saves_its_state_and_unlocks(start, gitlab, tmp_path, bina
         assert "was interrupted" in result["msg"] and result["tainted"] == ["terraform_data.slow"]
     else:
         process.communicate()
-    wait_for(lambda: not any((tmp_path / "tmp").iterdir()))
+    eventually(lambda: not any((tmp_path / "tmp").iterdir()))
     assert not gitlab.locks
     assert {name: item.get("status") for name, item in gitlab.resources(*KEY).items()} == {
         "cluster": None,
@@ -163,9 +164,9 @@ def test_an_interrupted_playbook_lets_terraform_unlock(gitlab, tmp_path):
     command = ["ansible-playbook", "slipway.cluster.provision", "-e", variables]
     quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     with subprocess.Popen(command, cwd=tmp_path, env=environment(GITLAB_TOKEN=TOKEN), process_group=0, **quiet) as play:
-        wait_for((tmp_path / "started").exists)
+        eventually((tmp_path / "started").exists)
         os.killpg(play.pid, signal.SIGINT)
-    wait_for(lambda: not gitlab.locks)
+    eventually(lambda: not gitlab.locks)
     assert gitlab.resources("7", "localhost")["slow"]["status"] == "tainted"
 
 

@@ -1,7 +1,6 @@
 """Small stacks that need no provider, and ways to see what a run left behind."""
 
 import shutil
-import time
 from pathlib import Path
 
 import pytest
@@ -49,10 +48,3 @@ def files_holding(root, marker):
 
 def actions(result):
     return {change["address"]: change["action"] for change in result["changes"]}
-
-
-def wait_for(probe, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not probe():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
