@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.ansible import ROOT, run_command, run_playbook
+from tests.support.ansible import ROOT, environment, run_command, run_playbook
 from tests.support.cluster import start_cluster
 from tests.support.runs import STACK, config_addon, inventory, plan_of, summary_of, write
 
@@ -108,7 +108,7 @@ def test_a_missing_program_is_named_before_terraform_builds_anything(tmp_path):
     python = tmp_path / "bin/python"
     python.parent.mkdir()
     python.symlink_to(sys.executable)
-    (tmp_path / "bin/tofu").symlink_to(shutil.which("tofu", path=str(Path(sys.executable).parent)))
+    (tmp_path / "bin/tofu").symlink_to(shutil.which("tofu", path=environment()["PATH"]))
     command = (python, Path(sys.executable).with_name("ansible-playbook"), ROOT / "bootstrap.yml")
     output = run_command(*command, cwd=tmp_path, env={"PATH": python.parent}, fails=True).output
     assert "The program helm was not found on PATH" in output

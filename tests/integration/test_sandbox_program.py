@@ -16,6 +16,7 @@ from pathlib import Path
 import pytest
 
 from roles.sandbox.files.sandbox.home import Home
+from tests.support.ansible import environment
 from tests.support.cluster import Cluster, eventually, sandbox
 
 
@@ -174,6 +175,6 @@ def test_a_start_that_fails_quotes_the_program_and_leaves_no_process(tmp_path):
     broken = tmp_path / "kube-apiserver"
     broken.write_text("#!/bin/sh\necho unknown flag >&2\nexit 1\n")
     broken.chmod(0o755)
-    message = sandbox("up", tmp_path / "new", env={"PATH": tmp_path}, fails=True)
+    message = sandbox("up", tmp_path / "new", env={"PATH": f"{tmp_path}:{environment()['PATH']}"}, fails=True)
     assert "kube-apiserver ended while starting:\nunknown flag" in message
     assert sandbox("status", tmp_path / "new")["processes"] == {}

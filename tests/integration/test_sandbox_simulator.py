@@ -44,7 +44,13 @@ def test_workloads_roll_out_with_volumes_and_an_address(cluster, space):
     cluster.apply(
         workload("Deployment", "web", space, pod={"initContainers": [{"name": "first", "image": "demo:1"}]}),
         workload("DaemonSet", "agent", space, pod={"nodeSelector": {"kubernetes.io/os": "linux"}}),
-        workload("StatefulSet", "db", space, volumeClaimTemplates=[{"metadata": {"name": "data"}, "spec": storage}]),
+        workload(
+            "StatefulSet",
+            "db",
+            space,
+            serviceName="db",
+            volumeClaimTemplates=[{"metadata": {"name": "data"}, "spec": storage}],
+        ),
         workload("Job", "once", space),
         service("web", space, type="LoadBalancer"),
     )
